@@ -1,0 +1,70 @@
+"""How a lower app gives work to a higher one. Apps register in their `hooks.py`, which is found at start-up."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+logger = logging.getLogger(__name__)
+
+Role = Literal["web", "worker", "beat"]
+Service = Callable[[], Coroutine[Any, Any, None]]
+
+
+@dataclass
+class Health:
+    """One row of the dashboard."""
+
+    name: str
+    kind: str
+    probe: Callable[[], Awaitable[str | None]] = field(repr=False)  # raises if unwell; may return a detail
+
+
+services: list[tuple[tuple[Role, ...], Service]] = []
+closers: list[Service] = []
+health_sources: list[Callable[[], Awaitable[list[Health]]]] = []
+cleanups: list[Callable[[], Awaitable[None]]] = []
+_tasks: set[asyncio.Task[Any]] = set()
+
+
+def service(*roles: Role) -> Callable[[Service], Service]:
+    """Run a coroutine for the life of each process that has one of these roles. It is restarted if it raises."""
+
+    def register(function: Service) -> Service:
+        services.append((roles, function))
+        return function
+
+    return register
+
+
+def on_close(function: Service) -> Service:
+    """Release something (sessions, child processes) when the process stops."""
+    closers.append(function)
+    return function
+
+
+def health_source(function: Callable[[], Awaitable[list[Health]]]) -> Callable[[], Awaitable[list[Health]]]:
+    """List dependencies for the dashboard to probe."""
+    health_sources.append(function)
+    return function
+
+
+def cleanup(function: Callable[[], Awaitable[None]]) -> Callable[[], Awaitable[None]]:
+    """Remove an app's expired data. Retention calls it after it has removed old runs."""
+    cleanups.append(function)
+    return function
+
+
+def spawn(coroutine: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
+    """Start a task that nobody awaits, keeping it alive and logging its failure."""
+    task = asyncio.get_running_loop().create_task(coroutine)
+    _tasks.add(task)
+    task.add_done_callback(_forget)
+    return task
+
+
+def _forget(task: asyncio.Task[Any]) -> None:
+    _tasks.discard(task)
+    if not task.cancelled() and task.exception():
+        logger.error("A background task failed", exc_info=task.exception())

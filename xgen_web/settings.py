@@ -1,0 +1,129 @@
+"""Settings choose the adapters: a URL that is set selects its service, and one that is not, the embedded part."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from xgen_web import environment as env
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+XGEN_HOME = env.home()
+SECRET_KEY = env.secret_key(XGEN_HOME)
+DEBUG = False
+
+# Profile
+
+DATABASE_URL = env.text("DATABASE_URL")
+RABBITMQ_URL = env.text("RABBITMQ_URL")
+REDIS_URL = env.text("REDIS_URL")
+NAMESPACE = env.text("XGEN_NAMESPACE", "xgen")  # prefixes queues and Redis keys
+if RABBITMQ_URL:
+    env.require("RABBITMQ_URL", "DATABASE_URL", "REDIS_URL")
+
+DATABASES: dict[str, Any] = {
+    "default": {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": XGEN_HOME / "xgen.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+        },
+    }
+}
+if DATABASE_URL:
+    DATABASES["default"] = dj_database_url.parse(DATABASE_URL, conn_max_age=None, conn_health_checks=True)
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+DATABASE_THREADS = int(env.number("XGEN_DATABASE_THREADS", 8))
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+STORAGES: dict[str, Any] = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": XGEN_HOME}},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+# Runs
+
+WORKER_SLOTS = int(env.number("XGEN_WORKER_SLOTS", 1000))  # interactive runs at once in one worker
+BATCH_SLOTS = int(env.number("XGEN_BATCH_SLOTS", 200))
+LEASE_SECONDS = env.number("XGEN_LEASE_SECONDS", 10)
+DRAIN_SECONDS = env.number("XGEN_DRAIN_SECONDS", 20)
+QUEUE_TTL_SECONDS = env.number("XGEN_QUEUE_TTL_SECONDS", 3600)
+QUEUES_PREDECLARED = env.flag("XGEN_QUEUES_PREDECLARED")
+
+# Limits
+
+MAX_JSON_BYTES = 16 * 2**20
+MAX_UPLOAD_BYTES = int(env.number("XGEN_MAX_UPLOAD_MB", 2048) * 2**20)
+DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_JSON_BYTES
+SCRATCH_DIR = XGEN_HOME / "scratch"
+SCRATCH_DIR.mkdir(exist_ok=True)
+FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
+
+# Web
+
+PUBLIC_URL = env.text("XGEN_PUBLIC_URL").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.names("XGEN_ALLOWED_HOSTS")]
+CSRF_TRUSTED_ORIGINS = []
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS.append(PUBLIC_URL)
+
+ROOT_URLCONF = "xgen_web.urls"
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "/login"
+STATIC_URL = "/static/"
+
+INSTALLED_APPS = [
+    "xgen_web",
+    "apps.workflows",
+    "apps.accounts",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ko", "한국어")]
+TIME_ZONE = "UTC"
+USE_TZ = True
+
+LOGGING: dict[str, Any] = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"default": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "default"}},
+    "root": {"handlers": ["stderr"], "level": env.text("XGEN_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"pika": {"level": "CRITICAL"}, "django.request": {"level": "ERROR"}},
+}
