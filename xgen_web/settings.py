@@ -74,6 +74,10 @@ if PUBLIC_URL:
 
 ROOT_URLCONF = "xgen_web.urls"
 AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
 LOGIN_URL = "/login"
 STATIC_URL = "/static/"
 

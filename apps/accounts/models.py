@@ -1,10 +1,15 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 
 from apps.common import recent
 from apps.common.fields import id_field
+
+
+class Accounts(UserManager["User"]):
+    def create_superuser(self, *args: Any, **fields: Any) -> "User":
+        return super().create_superuser(*args, **{**fields, "role": User.Role.ADMIN})
 
 
 class User(AbstractUser):
@@ -17,6 +22,14 @@ class User(AbstractUser):
     # The account that `xgen run` acts as. Nobody can sign in to it.
     is_system = models.BooleanField(default=False)
 
+    objects: ClassVar[Accounts] = Accounts()
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.is_staff = self.is_superuser = self.is_admin
+        if "role" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], "is_staff", "is_superuser"}
+        super().save(*args, **options)
+
     @property
     def is_admin(self) -> bool:
         return self.role == self.Role.ADMIN
@@ -28,6 +41,34 @@ class Token(models.Model):
     name = models.CharField(max_length=100, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True)
+
+
+class Link(models.Model):
+    """A secret address that works once. Only its hash is stored."""
+
+    class Purpose(models.TextChoices):
+        SETUP = "setup"  # makes the first admin
+        INVITE = "invite"  # makes an account with `role`
+        RESET = "reset"  # sets the password of `user`
+
+    id = id_field()
+    purpose = models.CharField(max_length=8, choices=Purpose.choices)
+    digest = models.CharField(max_length=64, unique=True)
+    role = models.CharField(max_length=16, choices=User.Role.choices)
+    user = models.ForeignKey(User, on_delete=models.CASCADE, null=True, related_name="links")
+    made_by = models.ForeignKey(User, on_delete=models.CASCADE, null=True, related_name="+")
+    note = models.CharField(max_length=200, blank=True)
+    expires_at = models.DateTimeField()
+
+
+class LoginAttempt(models.Model):
+    """A password check that has not succeeded."""
+
+    name = models.CharField(max_length=150, db_index=True)
+    address = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
 
 
 class Owned(models.Model):
