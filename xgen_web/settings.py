@@ -54,6 +54,12 @@ DRAIN_SECONDS = env.number("XGEN_DRAIN_SECONDS", 20)
 QUEUE_TTL_SECONDS = env.number("XGEN_QUEUE_TTL_SECONDS", 3600)
 QUEUES_PREDECLARED = env.flag("XGEN_QUEUES_PREDECLARED")
 
+# Calls to the outside
+
+EGRESS_ALLOW = env.names("XGEN_EGRESS_ALLOW")  # private hosts and networks that workflows may reach
+BREAKER_FAILURES = int(env.number("XGEN_BREAKER_FAILURES", 5))
+BREAKER_SECONDS = env.number("XGEN_BREAKER_SECONDS", 60)
+
 # Limits
 
 MAX_JSON_BYTES = 16 * 2**20
@@ -91,6 +97,7 @@ STATIC_URL = "/static/"
 INSTALLED_APPS = [
     "xgen_web",
     "apps.workflows",
+    "apps.connections",
     "apps.accounts",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -1,16 +1,14 @@
 """Declaring parameters and outputs. The editor's form, validation and the reference all read these."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler
-from pydantic_core import PydanticUndefined, core_schema
+from pydantic import BaseModel, ConfigDict, GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic_core import core_schema
 
-Text = tuple[str, str]  # English, Korean
-
-# How an expression inside a longer text is written into it. "off": the parameter holds no expressions.
-Embed = Literal["text", "url", "header", "html", "json", "off"]
+from apps.common.forms import Embed as Embed
+from apps.common.forms import Text as Text
+from apps.common.forms import param as param
 
 
 class NodeParams(BaseModel):
@@ -19,38 +17,6 @@ class NodeParams(BaseModel):
 
 class NodeOutputs(BaseModel):
     model_config = ConfigDict(defer_build=True)
-
-
-def param(
-    title: Text,
-    default: Any = PydanticUndefined,
-    *,
-    help: Text | None = None,
-    widget: str | None = None,
-    embed: Embed = "text",
-    choices: Mapping[str, Text] | None = None,
-    show_if: Mapping[str, Sequence[Any]] | None = None,
-    advanced: bool = False,
-    options: Mapping[str, Any] | None = None,
-    **constraints: Any,
-) -> Any:
-    """A pydantic field, with what the form needs under `x-ui` in its JSON schema.
-
-    `choices` labels the values of a `Literal`. `show_if` maps sibling fields to the values at which this one shows.
-    `options` go to the widget. `embed` counts on top-level parameters, for all the text within them.
-    """
-    ui = {
-        "title": title,
-        "help": help,
-        "widget": widget,
-        "embed": embed,
-        "choices": choices,
-        "show_if": show_if,
-        "advanced": advanced,
-        "options": options,
-    }
-    extra: dict[str, Any] = {"x-ui": {key: value for key, value in ui.items() if value}}
-    return Field(default, title=title[0], description=help[0] if help else None, json_schema_extra=extra, **constraints)
 
 
 class _MadeByEngine:

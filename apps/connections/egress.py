@@ -1,0 +1,113 @@
+"""The one egress guard. Connect to the addresses it returns, never to the name: a second lookup may differ.
+
+`trusted` is for an address that an admin set up, as in `connection.trusted`; it may then be private.
+"""
+
+import asyncio
+import functools
+import os
+import socket
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from apps.common.errors import TransientError, UserError
+from apps.connections.addresses import Allowed, may_reach, normal_host
+
+CONNECT_SECONDS = 10
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+class Refused(UserError):
+    """Nothing was sent, because the address is not one that this call may go to."""
+
+    code = "egress.refused"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where a call goes. `scheme` also says how it is protected, as in "https" or "smtp+starttls"."""
+
+    scheme: str
+    host: str
+    port: int
+
+    @classmethod
+    def of_url(cls, url: str) -> "Endpoint":
+        """Raises `ValueError` unless it is an HTTP address."""
+        parts = urlsplit(url)
+        if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
+            raise ValueError("write a full address that starts with https:// or http://")
+        return cls(parts.scheme, normal_host(parts.hostname), parts.port or DEFAULT_PORTS[parts.scheme])
+
+    @property
+    def authority(self) -> str:
+        return authority(self.host, self.port)
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.authority}"
+
+
+def authority(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+@functools.cache
+def allowlist(*entries: str) -> list[Allowed]:
+    return [Allowed.parse(entry) for entry in entries]
+
+
+async def resolve(host: str, port: int, *, trusted: bool = False) -> list[str]:
+    """The addresses of a host that may be reached, at least one. Raises `Refused` or `TransientError`."""
+    try:
+        found = [ip_address(host)]
+    except ValueError:
+        found = [ip_address(text) for text in await _look_up(host, port)]
+    allowed = allowlist(*settings.EGRESS_ALLOW)
+    if reachable := [str(address) for address in found if trusted or may_reach(host, address, port, allowed)]:
+        return reachable
+    place = authority(host, port)
+    raise Refused(
+        f"{place} is a private address. An admin can add it to XGEN_EGRESS_ALLOW, or make a connection for it.",
+        ko=f"{place}은(는) 내부 주소입니다. 관리자가 XGEN_EGRESS_ALLOW에 추가하거나 연결을 만들어야 합니다.",
+    )
+
+
+async def _look_up(host: str, port: int) -> list[str]:
+    try:
+        records = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except (OSError, ValueError) as error:
+        raise TransientError(
+            f"The host {host} was not found. Check its spelling.",
+            ko=f"호스트 {host}을(를) 찾을 수 없습니다. 철자를 확인하세요.",
+            code="egress.unknown_host",
+            sent=False,
+        ) from error
+    return list(dict.fromkeys(str(record[4][0]) for record in records))
+
+
+async def connect(host: str, port: int, *, trusted: bool = False) -> socket.socket:
+    """A connected, non-blocking socket, as `asyncio.open_connection(sock=...)` takes. The caller closes it."""
+    from aiohappyeyeballs import addr_to_addr_infos, start_connection
+
+    addresses = await resolve(host, port, trusted=trusted)
+    candidates = [info for address in addresses for info in addr_to_addr_infos((address, port)) or ()]
+    try:
+        async with asyncio.timeout(CONNECT_SECONDS):
+            return await start_connection(candidates, happy_eyeballs_delay=0.25)
+    except OSError as error:
+        raise unreachable(authority(host, port), error) from error
+
+
+def unreachable(place: str, cause: BaseException | str) -> TransientError:
+    """The error for a connection that was never made."""
+    number = getattr(cause, "errno", None)
+    reason = os.strerror(number) if number else str(cause) or "no answer in time"
+    return TransientError(
+        f"Could not connect to {place}: {reason}.",
+        ko=f"{place}에 연결할 수 없습니다: {reason}.",
+        code="egress.unreachable",
+        sent=False,
+    )

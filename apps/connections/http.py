@@ -1,0 +1,207 @@
+"""HTTP to the outside, behind the egress guard, a breaker and a rate limit, with typed failures."""
+
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from email.utils import parsedate_to_datetime
+from typing import TYPE_CHECKING, Any
+
+from apps.common.errors import RateLimited, TooLarge, TransientError, Unavailable, UserError, XgenError
+from apps.common.lazy import load
+from apps.connections import egress
+from apps.connections.breakers import Dependency, protected
+from apps.connections.charsets import decode_loosely
+from apps.connections.egress import Endpoint
+from apps.connections.opening import Opened
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse, ClientSession
+    from yarl import URL
+
+MAX_REDIRECTS = 10
+REDIRECTS = (301, 302, 303, 307, 308)
+EXCERPT_CHARACTERS = 500
+# Any other header may hold a credential, so it does not follow a redirect to another host.
+HARMLESS_HEADERS = ("accept", "accept-language", "content-type", "range", "user-agent")
+
+
+class ServerError(TransientError):
+    summary: str  # the message without the reply's body, for the breaker to keep
+
+
+async def session(*, trusted: bool = False) -> "ClientSession":
+    """A shared session behind the egress guard alone, with no cookies, proxy or cap. Prefer `request`.
+
+    A trusted one reaches any address, so pass it `allow_redirects=False`.
+    """
+    return (await load("apps.connections.sessions")).shared(trusted)
+
+
+def succeeded(status: int) -> bool:
+    return status < 400
+
+
+@asynccontextmanager
+async def request(
+    method: str,
+    url: "str | URL",
+    *,
+    connection: Opened[Any] | None = None,
+    headers: Mapping[str, str] | None = None,
+    data: Any = None,
+    accept: Callable[[int], bool] = succeeded,
+    follow_redirects: bool = True,
+) -> AsyncIterator["ClientResponse"]:
+    """Make one call, following redirects, and yield the response to be read or streamed inside the block.
+
+    With a `connection`, the address must be on its host, and its `Settings.credentials` are added.
+    A status that `accept` refuses raises `status_error`. A reply cut off within the block is a `TransientError`.
+    `data` is bytes or an aiohttp payload. There is no time limit here: the step has one.
+    """
+    await load("apps.connections.sessions")
+    target, endpoint = parse_url(url)
+    if connection:
+        connection.require_endpoint(endpoint)
+    first, sending, acted = endpoint, dict(headers or {}), False
+    for _ in range(MAX_REDIRECTS + 1):
+        own = connection if endpoint == first else None
+        try:
+            async with _hop(method, target, endpoint, own, sending, data) as response:
+                if not (follow_redirects and response.status in REDIRECTS and "Location" in response.headers):
+                    if not accept(response.status):
+                        raise await status_error(response, own)
+                    yield response
+                    return
+        except TransientError as error:
+            error.sent |= acted
+            raise
+        except Unavailable as error:
+            if acted:
+                raise TransientError(error.message, ko=error.ko, code=error.code) from error
+            raise
+        target, endpoint = parse_url(response.headers["Location"], base=target)
+        if (response.status == 303 and method != "HEAD") or (response.status in (301, 302) and method == "POST"):
+            method, data, acted = "GET", None, acted or method != "GET"
+            sending = {name: value for name, value in sending.items() if not name.lower().startswith("content-")}
+        if endpoint != first:
+            sending = harmless(sending)
+    raise UserError(
+        f"{first.authority} redirected more than {MAX_REDIRECTS} times.",
+        ko=f"{first.authority}에서 리디렉션이 {MAX_REDIRECTS}번을 넘었습니다.",
+        code="http.redirects",
+    )
+
+
+def harmless(headers: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in headers.items() if name.lower() in HARMLESS_HEADERS}
+
+
+def parse_url(url: "str | URL", base: "URL | None" = None) -> tuple["URL", Endpoint]:
+    from yarl import URL
+
+    try:
+        parsed = base.join(URL(url)) if base else URL(url)
+        return parsed, Endpoint.of_url(str(parsed))
+    except ValueError as error:
+        shown = str(url)[:200]
+        raise UserError(
+            f"“{shown}” is not a web address. Write one that starts with https:// or http://.",
+            ko=f"“{shown}”은(는) 웹 주소가 아닙니다. https:// 또는 http://로 시작하는 주소를 입력하세요.",
+            code="http.bad_url",
+            field="url",
+        ) from error
+
+
+@asynccontextmanager
+async def _hop(
+    method: str, url: "URL", endpoint: Endpoint, connection: Opened[Any] | None, headers: dict[str, str], data: Any
+) -> AsyncIterator["ClientResponse"]:
+    import aiohttp
+
+    if connection:
+        secret_headers, secret_query = await connection.settings.credentials(connection)
+        replaced = {name.lower() for name in secret_headers}
+        headers = {name: value for name, value in headers.items() if name.lower() not in replaced} | secret_headers
+        url = url.update_query(secret_query) if secret_query else url
+    client = await session(trusted=bool(connection and connection.trusted))
+    place = endpoint.authority
+    async with protected(connection.dependency if connection else Dependency.host(endpoint)):
+        try:
+            try:
+                response = await client.request(method, url, headers=headers, data=data, allow_redirects=False)
+            except aiohttp.ClientSSLError as error:
+                raise insecure(place, error.os_error) from error
+            except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+                raise egress.unreachable(place, error) from error
+            except ValueError as error:
+                raise egress.Refused(
+                    f"The request cannot be sent: {error}", ko=f"요청을 보낼 수 없습니다: {error}", code="http.invalid"
+                ) from error
+            async with response:
+                yield response
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError) as error:
+            # The library's own text may quote the address with its credentials.
+            reason = type(error).__name__
+            raise TransientError(
+                f"The reply from {place} was cut off or malformed ({reason}).",
+                ko=f"{place}의 응답이 끊겼거나 올바르지 않습니다({reason}).",
+                code="http.broken",
+            ) from error
+
+
+def insecure(place: str, cause: BaseException) -> UserError:
+    reason = getattr(cause, "verify_message", None) or getattr(cause, "reason", None) or cause
+    return egress.Refused(
+        f"No secure connection to {place} could be made: {reason}.",
+        ko=f"{place}에 보안 연결을 할 수 없습니다: {reason}.",
+        code="egress.tls",
+    )
+
+
+async def status_error(response: "ClientResponse", connection: Opened[Any] | None = None) -> XgenError:
+    """The failure that a status stands for, quoting the start of the body."""
+    start = b""
+    while len(start) < 2**15 and (chunk := await response.content.read(2**15)):
+        start += chunk
+    text = decode_loosely(start, response.charset)
+    # Redacted before it is cut, since half a secret would not be recognised later.
+    excerpt = " ".join((connection.redact(text) if connection else text).split())[:EXCERPT_CHARACTERS]
+    status, place = response.status, Endpoint.of_url(str(response.url)).authority
+    answer = f"{status} {response.reason or ''}".strip() + (f": {excerpt}" if excerpt else "")
+    message, ko, code = f"{place} answered {answer}", f"{place}의 응답: {answer}", f"http.{status}"
+    if status == 429:
+        return RateLimited(message, ko=ko, retry_after=retry_after(response.headers))
+    if status == 408 or (status >= 500 and status not in (501, 505)):
+        error = ServerError(message, ko=ko, code=code, retry_after=retry_after(response.headers))
+        error.summary = f"{place} answered {status}."
+        return error
+    return UserError(message, ko=ko, code=code)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    value = headers.get("Retry-After", "").strip()
+    with suppress(ValueError, OverflowError):
+        seconds = float(value) if value[:1].isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
+        return min(max(seconds, 0), 24 * 3600)
+    return None
+
+
+async def chunks(response: "ClientResponse", limit: int) -> AsyncIterator[bytes]:
+    """The decompressed body. Past `limit` bytes it raises `TooLarge`, without reading the rest."""
+    size = 0
+    declared = 0 if response.method == "HEAD" else response.content_length or 0
+    if declared <= limit:
+        async for chunk in response.content.iter_chunked(2**18):
+            if (size := size + len(chunk)) > limit:
+                break
+            yield chunk
+    if max(declared, size) > limit:
+        raise TooLarge(
+            f"The response is larger than the limit of {limit / 2**20:.4g} MB.",
+            ko=f"응답이 한도인 {limit / 2**20:.4g}MB보다 큽니다.",
+            code="http.too_large",
+        )
+
+
+async def read(response: "ClientResponse", limit: int = 16 * 2**20) -> bytes:
+    return b"".join([chunk async for chunk in chunks(response, limit)])

@@ -1,0 +1,66 @@
+"""Keeping secrets: encrypted at rest, and recognised in the forms in which a server may echo them."""
+
+import base64
+import functools
+import html
+import json
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+from urllib.parse import quote, quote_plus
+
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from apps.common.errors import UserError
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
+REDACTED = "[hidden]"
+SHORTEST = 4  # hiding a stand-in key such as "x" would mangle ordinary text
+
+
+@functools.cache
+def _cipher(secret_key: str) -> "Fernet":
+    from cryptography.fernet import Fernet
+
+    key = salted_hmac("xgen.connections", "encryption", secret=secret_key, algorithm="sha256").digest()
+    return Fernet(base64.urlsafe_b64encode(key))
+
+
+def encrypt(secrets: dict[str, str]) -> str:
+    return _cipher(settings.SECRET_KEY).encrypt(json.dumps(secrets).encode()).decode()
+
+
+def decrypt(token: str) -> dict[str, str]:
+    from cryptography.fernet import InvalidToken
+
+    try:
+        return json.loads(_cipher(settings.SECRET_KEY).decrypt(token))
+    except InvalidToken:
+        raise UserError(
+            "These credentials were saved under another XGEN_SECRET_KEY. Restore that key, or enter them again.",
+            ko="다른 XGEN_SECRET_KEY로 저장된 인증 정보입니다. 그 키를 복원하거나 다시 입력하세요.",
+            code="connection.wrong_key",
+        ) from None
+
+
+def encoded_forms(secrets: Iterable[str]) -> tuple[str, ...]:
+    """Each secret as it is and as URLs, JSON, HTML and base64 write it, longest first."""
+    from yarl import URL
+
+    forms = set()
+    for secret in secrets:
+        if len(secret) >= SHORTEST:
+            raw, in_json = secret.encode(), json.dumps(secret)[1:-1]
+            forms |= {secret, html.escape(secret), repr(secret)[1:-1], in_json, in_json.replace("/", r"\/")}
+            forms |= {quote(secret), quote(secret, safe=""), quote_plus(secret)}
+            forms.add(URL().with_query(k=secret).raw_query_string[2:])
+            forms |= {encode(raw).decode().rstrip("=") for encode in (base64.b64encode, base64.urlsafe_b64encode)}
+    return tuple(sorted(forms, key=len, reverse=True))
+
+
+def redact(text: str, forms: Iterable[str]) -> str:
+    for form in forms:
+        text = text.replace(form, REDACTED)
+    return text
