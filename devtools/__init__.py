@@ -1,0 +1,1 @@
+"""Real services and real installations on loopback, for tests, benchmarks and `make cluster`."""

@@ -1,0 +1,43 @@
+import sys
+from decimal import Decimal
+
+import httpx
+import pytest
+
+from devtools.processes import Process
+from tests.harness import HANG_UP, Client, Reply
+
+
+def test_the_mock_server_follows_its_script_and_counts(server):
+    url = server.on("/api/v1/pay", 503, HANG_UP, lambda request: Reply(request.json, 201))
+    amount = {"amount": Decimal("12345678901234567890.10")}
+
+    with Client(server.url) as client:
+        assert client.get(url).status_code == 503
+        with pytest.raises(httpx.TransportError):
+            client.get(url)
+        assert [client.call("POST", "/pay", amount) for _ in range(2)] == [amount, amount]
+    assert server.count("/api/v1/pay") == 4
+
+
+def test_a_process_that_dies_at_start_up_says_why(tmp_path):
+    process = Process("broken", [sys.executable, "-c", "exit('no such setting')"], tmp_path, ready=lambda: False)
+
+    with pytest.raises(RuntimeError, match="no such setting"):
+        process.start()
+
+
+@pytest.mark.full
+@pytest.mark.profile("cluster")
+def test_private_services_come_back_with_their_data(install):
+    installation = install(own_services=True, start=False)
+    services = installation.services
+
+    for process in (services.postgres, services.redis, services.rabbitmq):
+        process.restart()
+        process.kill()
+        assert not process.alive
+        process.start()
+
+    assert installation.sql("select count(*) from accounts_user") == [(0,)]
+    assert services.management.get(f"/vhosts/{installation.name}").is_success
