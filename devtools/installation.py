@@ -79,9 +79,7 @@ class Installation:
     def _env_with(self, changes: Mapping[str, object] | None) -> dict[str, str]:
         return {name: str(value) for name, value in {**self.env, **(changes or {})}.items() if value is not None}
 
-    def process(
-        self, role: str, name: str = "", *, port: int = 0, env: Mapping[str, object] | None = None
-    ) -> Process:
+    def process(self, role: str, name: str = "", *, port: int = 0, env: Mapping[str, object] | None = None) -> Process:
         """The process called `name` (by default its role), defined on first use and not yet started."""
         name = name or role
         if name not in self.processes:
@@ -142,7 +140,9 @@ class Installation:
         words = list(map(str, command))
         done = subprocess.run(words, env=self._env_with(env), capture_output=True, text=True, **options)
         if check and done.returncode:
-            raise AssertionError(f"{words} exited with {done.returncode}:\n{done.stdout[-4000:]}\n{done.stderr[-4000:]}")
+            raise AssertionError(
+                f"{words} exited with {done.returncode}:\n{done.stdout[-4000:]}\n{done.stderr[-4000:]}"
+            )
         return done
 
     def sql(self, statement: str) -> list[tuple[Any, ...]]:
