@@ -46,7 +46,8 @@ def wait_until(condition: Callable[[], T | None], what: str = "the condition", *
 
 def _running(process: psutil.Process) -> bool:
     try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        # It shows as a zombie while its other threads still hold its ports and locks.
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     except psutil.NoSuchProcess:
         return False
 

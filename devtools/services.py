@@ -156,6 +156,7 @@ class Services:
             "management.tcp.port": ports["management"],
             "default_user": "xgen",
             "default_pass": self.password,
+            "management_agent.disable_metrics_collector": "true",
             "log.console.level": "warning",
         }
         config = self._private_file("rabbitmq.conf", "".join(f"{key} = {value}\n" for key, value in settings.items()))
