@@ -1,7 +1,16 @@
 import argparse
 from pathlib import Path
 
-from devtools.services import Services
+from devtools import minio
+from devtools.chromium import install_chromium
+from devtools.cluster import DEFAULT_DIRECTORY, run_cluster
+from devtools.services import Services, install
+
+
+def install_all(_: argparse.Namespace) -> None:
+    install()
+    minio.install()
+    install_chromium()
 
 
 def services(arguments: argparse.Namespace) -> None:
@@ -31,6 +40,15 @@ command = commands.add_parser("settings", help="make a database and a virtual ho
 command.add_argument("directory", type=Path)
 command.add_argument("name")
 command.set_defaults(run=settings)
+
+command = commands.add_parser("install", help="install the services and the browser that tests need")
+command.set_defaults(run=install_all)
+
+command = commands.add_parser("cluster", help="run the services and a whole cluster until Ctrl-C")
+command.add_argument("--directory", type=Path, default=DEFAULT_DIRECTORY)
+command.add_argument("--port", type=int, default=8000)
+command.add_argument("--workers", type=int, default=1)
+command.set_defaults(run=lambda given: run_cluster(given.directory, given.port, given.workers))
 
 parsed = parser.parse_args()
 parsed.run(parsed)

@@ -142,7 +142,7 @@ class Services:
                 return redis.ping()
             return False
 
-        config = self._private_file(
+        config = self.private_file(
             "redis.conf", f'bind 127.0.0.1\nport {self.ports["redis"]}\nrequirepass {self.password}\nsave ""\n'
         )
         return Process("redis", [self.prefix / "bin/redis-server", config], self.directory, ready=ready)
@@ -159,7 +159,7 @@ class Services:
             "management_agent.disable_metrics_collector": "true",
             "log.console.level": "warning",
         }
-        config = self._private_file("rabbitmq.conf", "".join(f"{key} = {value}\n" for key, value in settings.items()))
+        config = self.private_file("rabbitmq.conf", "".join(f"{key} = {value}\n" for key, value in settings.items()))
         env = {
             "PATH": f"{self.prefix / 'bin'}:{os.defpath}",
             "HOME": home,
@@ -171,7 +171,7 @@ class Services:
             "RABBITMQ_MNESIA_BASE": home / "data",
             "RABBITMQ_LOG_BASE": home / "log",
             "RABBITMQ_LOGS": "-",
-            "RABBITMQ_ENABLED_PLUGINS_FILE": self._private_file("rabbitmq.plugins", "[rabbitmq_management].\n"),
+            "RABBITMQ_ENABLED_PLUGINS_FILE": self.private_file("rabbitmq.plugins", "[rabbitmq_management].\n"),
             "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS": "-start_epmd false -kernel inet_dist_use_interface {127,0,0,1}",
         }
         text = {key: str(value) for key, value in env.items()}
@@ -188,7 +188,7 @@ class Services:
             ),
         )
 
-    def _private_file(self, name: str, text: str) -> Path:
+    def private_file(self, name: str, text: str) -> Path:
         path = self.directory / name
         if not path.exists():
             path.touch(mode=0o600)

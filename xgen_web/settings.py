@@ -44,6 +44,15 @@ STORAGES: dict[str, Any] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": XGEN_HOME}},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env.text("XGEN_S3_BUCKET"):
+    STORAGES["default"] = {
+        "BACKEND": "xgen_web.s3.Storage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "location": env.text("XGEN_S3_PREFIX").strip("/"),
+            "endpoint_url": env.text("XGEN_S3_ENDPOINT") or None,
+        },
+    }
 
 # Runs
 
