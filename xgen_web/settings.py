@@ -105,6 +105,7 @@ STATIC_URL = "/static/"
 
 INSTALLED_APPS = [
     "xgen_web",
+    "apps.agents",
     "apps.workflows",
     "apps.connections",
     "apps.accounts",

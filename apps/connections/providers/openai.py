@@ -78,7 +78,8 @@ def read(event: dict[str, Any], reply: Reply) -> str:
             reply.ending = "truncated" if finish == "length" else "complete"
         else:
             reply.reason = finish
-    return delta.get("content") or ""
+    content = delta.get("content") or ""
+    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
 def models_path() -> str:
