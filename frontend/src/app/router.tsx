@@ -1,0 +1,83 @@
+import { Button } from "@mantine/core";
+import { ModalsProvider } from "@mantine/modals";
+import { IconAlertTriangle, IconLock, IconMapQuestion } from "@tabler/icons-react";
+import { Suspense } from "react";
+import { createBrowserRouter, Link, Navigate, Outlet, useLocation } from "react-router";
+import { useSession, useUser } from "@/api/session";
+import { t } from "@/i18n";
+import { contributed, type Route } from "@/plugins";
+import { Empty, ErrorAlert, Loading } from "@/ui/states";
+import { Frame } from "./Frame";
+
+function SignedIn() {
+  const { data: session, error } = useSession();
+  const { pathname, search } = useLocation();
+  if (!session) return error ? <ErrorAlert error={error} /> : <Loading />;
+  if (session.user) return <Outlet />;
+  const next = pathname === "/" ? "" : `?next=${encodeURIComponent(pathname + search)}`;
+  return <Navigate replace to={session.needs_setup ? `/setup${search}` : `/login${next}`} />;
+}
+
+function HomeLink() {
+  return (
+    <Button component={Link} to="/" variant="default">
+      {t("Go to the workflows", "워크플로로 가기")}
+    </Button>
+  );
+}
+
+function ForRoles({ route }: { route: Route }) {
+  const { role } = useUser();
+  if (route.roles?.includes(role)) return <route.page />;
+  return (
+    <Empty
+      icon={IconLock}
+      title={t("Your role cannot open this page", "이 페이지를 열 권한이 없습니다")}
+      action={<HomeLink />}
+    >
+      {t("Ask an admin if you need it.", "필요하면 관리자에게 요청하세요.")}
+    </Empty>
+  );
+}
+
+function NotFound() {
+  return <Empty icon={IconMapQuestion} title={t("There is no such page", "없는 페이지입니다")} action={<HomeLink />} />;
+}
+
+function Crashed() {
+  return (
+    <Empty
+      icon={IconAlertTriangle}
+      title={t("This page could not be shown", "페이지를 표시하지 못했습니다")}
+      action={<Button onClick={() => location.reload()}>{t("Reload", "새로 고침")}</Button>}
+    >
+      {t("Your work is kept. Reload to go on.", "작업은 보관되어 있습니다. 새로 고친 뒤 계속하세요.")}
+    </Empty>
+  );
+}
+
+function Root() {
+  return (
+    <ModalsProvider>
+      <Suspense fallback={<Loading />}>
+        <Outlet />
+      </Suspense>
+    </ModalsProvider>
+  );
+}
+
+export function makeRouter() {
+  const routes = (wanted: (route: Route) => unknown) =>
+    contributed("routes")
+      .filter(wanted)
+      .map((route) => ({ path: route.path, element: route.roles ? <ForRoles route={route} /> : <route.page /> }));
+  const framed = [...routes((route) => !route.public && !route.bare), { path: "*", element: <NotFound /> }];
+  const signedIn = [...routes((route) => !route.public && route.bare), { element: <Frame />, children: framed }];
+  return createBrowserRouter([
+    {
+      element: <Root />,
+      errorElement: <Crashed />,
+      children: [...routes((route) => route.public), { element: <SignedIn />, children: signedIn }],
+    },
+  ]);
+}

@@ -1,0 +1,20 @@
+import { notifications } from "@mantine/notifications";
+import { t } from "@/i18n";
+
+function show(message: string, color: string, autoClose: number): void {
+  notifications.show({
+    id: message,
+    message,
+    color,
+    autoClose,
+    closeButtonProps: { "aria-label": t("Close", "닫기") },
+  });
+}
+
+export function notify(message: string): void {
+  show(message, "teal", 3000);
+}
+
+export function notifyError(error: unknown): void {
+  show(error instanceof Error ? error.message : String(error), "red", 8000);
+}

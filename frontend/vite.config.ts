@@ -1,0 +1,26 @@
+import react from "@vitejs/plugin-react";
+import { join } from "node:path";
+import { defineConfig } from "vite";
+import { iconImports } from "./build/iconImports.ts";
+import { nodeIcons } from "./build/nodeIcons.ts";
+
+const server = process.env.XGEN_URL ?? "http://127.0.0.1:8000";
+
+export default defineConfig(({ command }) => ({
+  base: command === "build" ? "/static/app/" : "/",
+  cacheDir: ".cache/vite",
+  plugins: [iconImports(), react(), nodeIcons()],
+  resolve: { alias: { "@": join(import.meta.dirname, "src") } },
+  build: {
+    outDir: "../xgen_web/static/app",
+    emptyOutDir: true,
+    // The content security policy allows no data: fonts.
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 2000,
+  },
+  server: {
+    host: "127.0.0.1",
+    proxy: { "/api": { target: server }, "/admin": { target: server }, "/ws": { target: server, ws: true } },
+  },
+}));
