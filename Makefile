@@ -13,7 +13,7 @@ SCRATCH := XGEN_HOME=$(CURDIR)/.cache/home
 # Nodes count, because the build bundles the icons that they name.
 APP_SOURCES := $(wildcard frontend/*.* apps/*/nodes/*.py) $(shell find frontend/src frontend/public frontend/build -name generated -prune -o -print)
 
-.PHONY: setup run cluster check test test-full bench docs format
+.PHONY: setup run cluster check test test-full bench compare docs format
 .NOTPARALLEL:
 
 setup: $(VENV) $(APP)
@@ -44,6 +44,9 @@ test-full: test
 
 bench: setup
 	$(BIN)/python -m benchmarks $(ARGS)
+
+compare: setup
+	$(BIN)/python -u -m benchmarks.compare $(ARGS)
 
 docs: $(VENV)
 	$(SCRATCH) $(BIN)/python -m devtools.node_reference

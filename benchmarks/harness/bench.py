@@ -30,6 +30,10 @@ def describe_machine() -> str:
     )
 
 
+def shown(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
 def verdict(value: float, at_most: float | None = None, at_least: float | None = None) -> str:
     if at_most is not None:
         return f"{'met' if value <= at_most else 'MISSED'}: at most {at_most:g}"
@@ -100,7 +104,6 @@ class Bench(ExitStack):
         self, name: str, value: float, unit: str = "", *, at_most: float | None = None, at_least: float | None = None
     ) -> None:
         outcome = verdict(value, at_most, at_least)
-        shown = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-        print(f"  {name:<60} {shown:>9} {unit:<8} {outcome}".rstrip(), flush=True)
+        print(f"  {name:<60} {shown(value):>9} {unit:<8} {outcome}".rstrip(), flush=True)
         if outcome.startswith("MISSED"):
             self.missed.append(name)

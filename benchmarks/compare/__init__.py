@@ -1,0 +1,1 @@
+"""XGEN and its peers, side by side: `python -m benchmarks.compare --help`."""
