@@ -111,3 +111,12 @@ def unreachable(place: str, cause: BaseException | str) -> TransientError:
         code="egress.unreachable",
         sent=False,
     )
+
+
+def insecure(place: str, cause: BaseException) -> Refused:
+    reason = getattr(cause, "verify_message", None) or getattr(cause, "reason", None) or cause
+    return Refused(
+        f"No secure connection to {place} could be made: {reason}.",
+        ko=f"{place}에 보안 연결을 할 수 없습니다: {reason}.",
+        code="egress.tls",
+    )

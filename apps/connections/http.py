@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
+from urllib.parse import quote, unquote_plus, urlencode
 
 from apps.common.errors import RateLimited, TooLarge, TransientError, Unavailable, UserError, XgenError
 from apps.common.lazy import load
@@ -96,6 +97,15 @@ def harmless(headers: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in headers.items() if name.lower() in HARMLESS_HEADERS}
 
 
+def with_params(url: "URL", params: Mapping[str, Any]) -> "URL":
+    """Set query parameters. The others keep their bytes, which some servers want in an encoding other than UTF-8."""
+    if not params:
+        return url
+    kept = [pair for pair in url.raw_query_string.split("&") if unquote_plus(pair.partition("=")[0]) not in params]
+    query = "&".join(filter(None, [*kept, urlencode(params, doseq=True, quote_via=quote)]))
+    return type(url)(f"{url.with_query(None).with_fragment(None)}?{query}", encoded=True)
+
+
 def parse_url(url: "str | URL", base: "URL | None" = None) -> tuple["URL", Endpoint]:
     from yarl import URL
 
@@ -122,7 +132,7 @@ async def _hop(
         secret_headers, secret_query = await connection.settings.credentials(connection)
         replaced = {name.lower() for name in secret_headers}
         headers = {name: value for name, value in headers.items() if name.lower() not in replaced} | secret_headers
-        url = url.update_query(secret_query) if secret_query else url
+        url = with_params(url, secret_query)
     client = await session(trusted=bool(connection and connection.trusted))
     place = endpoint.authority
     async with protected(connection.dependency if connection else Dependency.host(endpoint)):
@@ -130,7 +140,7 @@ async def _hop(
             try:
                 response = await client.request(method, url, headers=headers, data=data, allow_redirects=False)
             except aiohttp.ClientSSLError as error:
-                raise insecure(place, error.os_error) from error
+                raise egress.insecure(place, error.os_error) from error
             except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
                 raise egress.unreachable(place, error) from error
             except ValueError as error:
@@ -147,15 +157,6 @@ async def _hop(
                 ko=f"{place}의 응답이 끊겼거나 올바르지 않습니다({reason}).",
                 code="http.broken",
             ) from error
-
-
-def insecure(place: str, cause: BaseException) -> UserError:
-    reason = getattr(cause, "verify_message", None) or getattr(cause, "reason", None) or cause
-    return egress.Refused(
-        f"No secure connection to {place} could be made: {reason}.",
-        ko=f"{place}에 보안 연결을 할 수 없습니다: {reason}.",
-        code="egress.tls",
-    )
 
 
 async def status_error(response: "ClientResponse", connection: Opened[Any] | None = None) -> XgenError:

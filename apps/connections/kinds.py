@@ -5,7 +5,8 @@ class Postgres(Settings):
     '''The first paragraph describes it in English.'''
 
     host: Host = param(("Host", "호스트"))
-    port: Port = param(("Port", "포트"), 5432)
+    port: Token = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f]*$")]
+Port = param(("Port", "포트"), 5432)
     password: str = secret(("Password", "비밀번호"), "")
 
     def endpoint(self) -> Endpoint:
@@ -25,7 +26,7 @@ from urllib.parse import urlsplit
 
 from django.apps import apps
 from django.utils.module_loading import module_has_submodule
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 from pydantic_core import PydanticUndefined
 
 from apps.common.errors import UserError
@@ -55,6 +56,7 @@ def _host(host: str) -> str:
 
 WebAddress = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 Host = Annotated[str, Field(max_length=253), AfterValidator(_host)]
+Token = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f]*$")]
 Port = Annotated[int, Field(ge=1, le=65535)]
 
 

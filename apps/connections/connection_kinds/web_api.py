@@ -1,16 +1,14 @@
 import base64
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import StringConstraints, model_validator
+from pydantic import model_validator
 
 from apps.common.forms import param
 from apps.connections import http, oauth
 from apps.connections.egress import Endpoint
-from apps.connections.kinds import Settings, WebAddress, kind, secret
+from apps.connections.kinds import Settings, Token, WebAddress, kind, secret
 from apps.connections.opening import Opened
-
-Token = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f]*$")]
 
 NEEDS = {
     "bearer": ["api_key"],

@@ -1,0 +1,47 @@
+import asyncio
+
+from apps.common.lazy import load
+from apps.workflows.nodes.support.documents import Source
+from apps.workflows.sdk import Context, NodeOutputs, node, param
+
+MAX_BYTES = 8 * 2**20
+
+
+class Params(Source):
+    base_url: str = param(
+        ("The feed's address", "피드 주소"),
+        "",
+        help=("Completes relative links.", "상대 링크를 완전한 주소로 만듭니다."),
+        advanced=True,
+    )
+
+
+class Item(NodeOutputs):
+    id: str
+    title: str
+    link: str | None
+    published: str | None
+    summary: str
+    author: str | None
+    categories: list[str]
+
+
+class Outputs(NodeOutputs):
+    title: str = param(("The feed's title", "피드 제목"))
+    link: str = param(("Its site", "사이트 주소"))
+    items: list[Item] = param(("Entries", "글 목록"))
+
+
+@node(
+    "parse.rss",
+    title=("Parse RSS", "RSS 읽기"),
+    ko="HTTP 요청으로 받은 RSS나 Atom 피드의 글을 목록으로 만듭니다.",
+    category="data",
+    icon="rss",
+    keywords=("feed", "atom", "news", "피드", "뉴스"),
+    summary=("source",),
+)
+async def run(params: Params, ctx: Context) -> Outputs:
+    """List the entries of an RSS or Atom feed that an HTTP request fetched."""
+    feeds, text = await load("apps.workflows.nodes.support.feeds"), await params.text(ctx.files, MAX_BYTES)
+    return Outputs(**await asyncio.to_thread(feeds.read_feed, text, params.base_url))

@@ -1,0 +1,1 @@
+"""What the nodes beside this folder are built from."""
