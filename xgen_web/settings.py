@@ -69,6 +69,11 @@ EGRESS_ALLOW = env.names("XGEN_EGRESS_ALLOW")  # private hosts and networks that
 BREAKER_FAILURES = int(env.number("XGEN_BREAKER_FAILURES", 5))
 BREAKER_SECONDS = env.number("XGEN_BREAKER_SECONDS", 60)
 
+# MCP
+
+MCP_BROWSERS = int(env.number("XGEN_MCP_BROWSERS", 4))  # open at once in one worker
+TABLE_DATA_HOURS = env.number("XGEN_TABLE_DATA_HOURS", 24)  # a temporary table's life after its last use
+
 # Limits
 
 MAX_JSON_BYTES = 16 * 2**20
@@ -106,6 +111,7 @@ STATIC_URL = "/static/"
 INSTALLED_APPS = [
     "xgen_web",
     "apps.agents",
+    "apps.mcp_nodes",
     "apps.workflows",
     "apps.connections",
     "apps.accounts",

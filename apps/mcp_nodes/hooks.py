@@ -1,0 +1,17 @@
+from functools import partial
+
+from apps.common.db import db
+from apps.common.hooks import Health, health_source
+from apps.common.lazy import load
+from apps.mcp_nodes.catalogue import Server
+from apps.mcp_nodes.models import McpServer
+
+
+@health_source
+async def mcp_servers() -> list[Health]:
+    rows = await db(lambda: list(McpServer.objects.order_by("name")))
+    return [Health(row.name, "mcp", partial(_probe, row)) for row in rows]
+
+
+async def _probe(row: McpServer) -> str:
+    return await (await load("apps.mcp_nodes.station.pool")).check(Server.of(row))

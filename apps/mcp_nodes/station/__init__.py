@@ -1,0 +1,1 @@
+"""MCP Station: connections to MCP servers. Import it through `apps.common.lazy.load`, since it loads the SDK."""

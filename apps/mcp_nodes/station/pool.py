@@ -1,0 +1,77 @@
+"""One shared connection per server in each process, opened on first use."""
+
+import asyncio
+import time
+from typing import Any
+
+from mcp.types import CallToolResult
+
+from apps.common import signals
+from apps.common.errors import TransientError
+from apps.connections.breakers import protected
+from apps.mcp_nodes.catalogue import McpTool, Server
+from apps.mcp_nodes.station.browser import BrowserSession
+from apps.mcp_nodes.station.session import Session, Stale
+
+TRIAL_LIFE_SECONDS = 60
+
+_sessions: dict[str, Session] = {}
+_trials: dict[str, tuple[int, float, asyncio.Task[list[McpTool]]]] = {}
+
+
+def _current(server: Server) -> Session | None:
+    session = _sessions.get(server.id)
+    if session and session.server.revision < server.revision:
+        session.retire()
+    return None if session is None or session.retired else session
+
+
+async def _session(server: Server) -> Session:
+    if (session := _current(server)) and session.suspect:
+        await session.answers()
+    if (session := _current(server)) is None:
+        session = _sessions[server.id] = Session(server)
+    return session
+
+
+async def call_tool(server: Server, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+    async with protected(server.dependency):
+        try:
+            return await (await _session(server)).call(tool, arguments)
+        except Stale:
+            return await (await _session(server)).call(tool, arguments)
+
+
+@signals.receiver("mcp.retire")
+def retire(server_id: str) -> None:
+    _trials.pop(server_id, None)
+    if session := _sessions.pop(server_id, None):
+        session.retire()
+
+
+async def _trial(server: Server) -> list[McpTool]:
+    session = BrowserSession(server) if server.kind == "playwright" else Session(server)
+    try:
+        await session.ready()
+        return session.offered_tools()
+    finally:
+        await session.close()
+
+
+async def discover(server: Server, max_age: float = 0) -> list[McpTool]:
+    """A server's tools, from a connection made for the purpose. Callers at the same time share it."""
+    revision, started, task = _trials.get(server.id, (0, 0.0, None))
+    if task is None or revision != server.revision or (task.done() and time.monotonic() - started >= max_age):
+        task = asyncio.create_task(_trial(server))
+        _trials[server.id] = (server.revision, time.monotonic(), task)
+    return await asyncio.shield(task)
+
+
+async def check(server: Server) -> str:
+    """For the dashboard. Looking keeps no idle server alive."""
+    if session := _current(server):
+        if not await session.answers():
+            raise TransientError(f"{server.name} did not answer, so it restarts at its next call.")
+        return f"connected, {len(server.tools)} tools allowed"
+    await discover(server, TRIAL_LIFE_SECONDS)
+    return f"idle, {len(server.tools)} tools allowed"
