@@ -1,5 +1,6 @@
 """Settings choose the adapters: a URL that is set selects its service, and one that is not, the embedded part."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -73,6 +74,12 @@ BREAKER_SECONDS = env.number("XGEN_BREAKER_SECONDS", 60)
 
 MCP_BROWSERS = int(env.number("XGEN_MCP_BROWSERS", 4))  # open at once in one worker
 TABLE_DATA_HOURS = env.number("XGEN_TABLE_DATA_HOURS", 24)  # a temporary table's life after its last use
+# Search
+
+QDRANT_URL = env.text("QDRANT_URL").rstrip("/")
+QDRANT_API_KEY = env.text("QDRANT_API_KEY")
+EMBEDDING_MODEL_DIR = env.text("XGEN_EMBEDDING_MODEL_DIR") and Path(env.text("XGEN_EMBEDDING_MODEL_DIR")).resolve()
+EMBEDDING_THREADS = max(1, int(env.number("XGEN_EMBEDDING_THREADS", (os.cpu_count() or 2) // 2)))
 
 # Limits
 
@@ -112,6 +119,7 @@ INSTALLED_APPS = [
     "xgen_web",
     "apps.agents",
     "apps.mcp_nodes",
+    "apps.search",
     "apps.workflows",
     "apps.connections",
     "apps.accounts",

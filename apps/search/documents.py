@@ -1,0 +1,99 @@
+"""Adding and removing documents. These only change rows; `ingestion` then brings the index into line."""
+
+import asyncio
+import shutil
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from apps.common import recent
+from apps.common.errors import UserError
+from apps.search.chunking import clean
+from apps.search.filters import check_metadata
+from apps.search.ingestion.leases import request_work
+from apps.search.models import Document
+from apps.search.readers import too_large
+from apps.workflows.models import Blob
+from apps.workflows.sdk import Files
+
+Status = Document.Status
+PENDING = (Status.QUEUED, Status.INDEXING)
+BATCH = 500
+MAX_FILE_BYTES = 2**29
+
+
+@dataclass(frozen=True)
+class NewDocument:
+    """A file from `from_file`, or a `source` as `readers.__main__` takes it."""
+
+    name: str
+    blob_id: str | None = None
+    source: dict[str, Any] | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+
+
+async def from_file(files: Files, file_id: str, name: str, metadata: dict[str, Any]) -> NewDocument:
+    """The document gets a copy of its own, which lasts exactly as long as it does."""
+    file = await files.describe(file_id)
+    if file.size > MAX_FILE_BYTES:
+        raise too_large()
+    with files.scratch() as folder:
+        await asyncio.to_thread(shutil.copyfile, await files.path(file_id), folder / "copy")
+        copy = await files.save(folder / "copy", file.name, file.content_type)
+    return NewDocument(name or file.name, blob_id=copy.id, metadata=metadata)
+
+
+def in_batches(items: Sequence[Any], size: int = BATCH) -> Iterable[Sequence[Any]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def visible(collection_id: str) -> QuerySet[Document]:
+    return Document.objects.filter(collection_id=collection_id).exclude(status=Status.REMOVED).defer("source")
+
+
+def add(collection_id: str, given: Sequence[NewDocument]) -> list[str]:
+    """Queue documents, and return their ids. Each replaces the one of its name, which serves until it is ready."""
+    rows: dict[str, Document] = {}
+    for new in given:
+        check_metadata(new.metadata)
+        name = " ".join(clean(new.name).split())
+        if not 0 < len(name) <= 255 or name in rows:
+            raise UserError(
+                f"Each document needs a name of its own, of 1 to 255 characters. “{name[:100]}” is not one.",
+                ko=f"문서마다 1~255자의 서로 다른 이름이 필요합니다. “{name[:100]}”은(는) 쓸 수 없습니다.",
+                field="name",
+            )
+        rows[name] = Document(
+            collection_id=collection_id, name=name, blob_id=new.blob_id, source=new.source, metadata=new.metadata
+        )
+    with transaction.atomic():
+        request_work(collection_id)
+        for names in in_batches(list(rows)):
+            retire(visible(collection_id).filter(name__in=names).exclude(status=Status.READY))
+        Document.objects.bulk_create(rows.values(), batch_size=BATCH)
+        Blob.objects.filter(id__in=[new.blob_id for new in given if new.blob_id]).update(kept=True)
+    return [row.id for row in rows.values()]
+
+
+def retire(chosen: QuerySet[Document]) -> int:
+    if count := chosen.update(status=Status.REMOVED):
+        recent.forget()
+    return count
+
+
+@transaction.atomic
+def remove(collection_id: str, document: Document) -> None:
+    request_work(collection_id)
+    retire(visible(collection_id).filter(id=document.id))
+
+
+@transaction.atomic
+def retry(collection_id: str, document: Document) -> None:
+    request_work(collection_id)
+    failed = visible(collection_id).filter(id=document.id, status=Status.FAILED)
+    # As a new version, since points of the failed one may be waiting to be deleted.
+    if old := failed.defer(None).first():
+        add(collection_id, [NewDocument(old.name, old.blob_id, old.source, old.metadata)])

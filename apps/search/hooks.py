@@ -1,0 +1,30 @@
+from django.conf import settings
+
+from apps.common.hooks import Health, cleanup, health_source, service
+from apps.connections.breakers import unprotected
+from apps.search.ingestion import removal, worker
+from apps.search.store import location, open_store
+
+
+@service("worker")
+async def ingest() -> None:
+    await worker.serve()
+
+
+@health_source
+async def qdrant() -> list[Health]:
+    return [Health("Qdrant", "search", _probe)]
+
+
+async def _probe() -> str:
+    if not location.is_started():
+        return "Embedded; starts when search is first used"
+    with unprotected():
+        names = await (await open_store()).names()
+    ours = sum(name.startswith(f"{settings.NAMESPACE}_") for name in names)
+    return f"{'Server' if settings.QDRANT_URL else 'Embedded'}; indexes: {ours}"
+
+
+@cleanup
+async def drop_indexes_of_deleted_collections() -> None:
+    await removal.drop_retired(None)

@@ -1,0 +1,17 @@
+"""Whether a passage bears on a question at all. Ranking cannot say: something always comes first."""
+
+from decimal import Decimal
+
+from apps.search import analyser
+from apps.search.schemas import Passage
+
+DEFAULT_SIMILARITY = Decimal("0.7")
+SHARED_TERMS = 0.6
+
+
+def is_relevant(query: str, passage: Passage, similarity: Decimal) -> bool:
+    if passage.dense_score is not None and passage.dense_score >= similarity:
+        return True
+    wanted = set(analyser.terms(query))
+    shared = wanted.intersection(analyser.terms(f"{passage.heading}\n{passage.text}"))
+    return bool(shared) and len(shared) >= SHARED_TERMS * len(wanted)

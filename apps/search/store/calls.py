@@ -1,0 +1,102 @@
+"""Everything that XGEN asks of Qdrant. `edge.routes` answers these calls and no others."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from qdrant_client import AsyncQdrantClient
+from qdrant_client import models as qdrant
+
+from apps.search.store import client
+from apps.search.store.shapes import Hits, Point, Query
+
+DENSE, KEYWORD = "dense", "keyword"
+GRAPH_BREADTH = 256  # candidates kept while walking the graph of a large collection
+NO_TERMS = {2**32 - 1: 1.0}  # stores disagree on whether an empty vector counts towards rarity
+
+Call = Callable[[Callable[[AsyncQdrantClient], Awaitable[Any]]], Awaitable[Any]]
+
+
+@dataclass(frozen=True)
+class Store:
+    call: Call = client.call
+
+    async def names(self) -> list[str]:
+        return [found.name for found in (await self.call(lambda q: q.get_collections())).collections]
+
+    async def create(self, name: str, dimensions: int) -> None:
+        """Make an empty collection, in place of any that a cut-off attempt left."""
+
+        async def create(q: AsyncQdrantClient) -> None:
+            await q.delete_collection(name)
+            await q.create_collection(
+                name,
+                vectors_config={DENSE: qdrant.VectorParams(size=dimensions, distance=qdrant.Distance.COSINE)},
+                sparse_vectors_config={KEYWORD: qdrant.SparseVectorParams(modifier=qdrant.Modifier.IDF)},
+            )
+            for field in ("document", "tags"):
+                await q.create_payload_index(name, field, qdrant.PayloadSchemaType.KEYWORD)
+
+        await self.call(create)
+
+    async def drop(self, name: str) -> None:
+        await self.call(lambda q: q.delete_collection(name))
+
+    async def status(self, name: str) -> str:
+        """green; yellow while it optimises; grey if it waits to; red after a failure."""
+        return (await self.call(lambda q: q.get_collection(name))).status.value
+
+    async def optimise(self, name: str) -> None:
+        await self.call(lambda q: q.update_collection(name, optimizers_config=qdrant.OptimizersConfigDiff()))
+
+    async def count(self, name: str) -> int:
+        return (await self.call(lambda q: q.count(name, exact=True))).count
+
+    async def upsert(self, name: str, points: Sequence[Point]) -> None:
+        structs = [
+            qdrant.PointStruct.model_construct(
+                id=point.id,
+                vector={DENSE: point.dense, KEYWORD: _sparse(point.keyword or NO_TERMS)},
+                payload=point.payload,
+            )
+            for point in points
+        ]
+        await self.call(lambda q: q.upsert(name, structs, wait=True))
+
+    async def delete_documents(self, name: str, document_ids: Sequence[str]) -> None:
+        chosen = qdrant.Filter.model_validate({"must": [{"key": "document", "match": {"any": document_ids}}]})
+        await self.call(lambda q: q.delete(name, qdrant.FilterSelector(filter=chosen), wait=True))
+
+    async def search(self, name: str, query: Query) -> Hits:
+        """One round trip: the fused query and, for the ranks that results carry, each of its legs."""
+        chosen = qdrant.Filter.model_validate(query.filter) if query.filter else None
+        legs: dict[str, dict[str, Any]] = {}
+        if query.dense:
+            breadth = qdrant.SearchParams(hnsw_ef=max(GRAPH_BREADTH, query.depth))
+            legs[DENSE] = {"query": qdrant.NearestQuery.model_construct(nearest=query.dense), "params": breadth}
+        if query.keyword:
+            legs[KEYWORD] = {"query": qdrant.NearestQuery.model_construct(nearest=_sparse(query.keyword))}
+        for using, leg in legs.items():
+            leg |= {"using": using, "filter": chosen, "limit": query.depth}
+        requests = [qdrant.QueryRequest(**leg) for leg in legs.values()]
+        if len(legs) == 2:
+            prefetch = [qdrant.Prefetch(**leg) for leg in legs.values()]
+            requests.append(qdrant.QueryRequest(prefetch=prefetch, query=_fusion(query.rrf_k), limit=query.limit))
+        if not requests:
+            return Hits({}, {}, {})
+        answers = await self.call(lambda q: q.query_batch_points(name, requests))
+        scores = [{hit.id: hit.score for hit in sorted(answer.points, key=_order)} for answer in answers]
+        by_leg = dict(zip(legs, scores, strict=False))
+        return Hits(best=scores[-1], dense=by_leg.get(DENSE, {}), keyword=by_leg.get(KEYWORD, {}))
+
+
+def _order(hit: qdrant.ScoredPoint) -> tuple[float, Any]:
+    return -hit.score, hit.id
+
+
+def _sparse(weights: dict[int, float]) -> qdrant.SparseVector:
+    return qdrant.SparseVector.model_construct(indices=list(weights), values=list(weights.values()))
+
+
+def _fusion(rrf_k: int | None) -> qdrant.FusionQuery | qdrant.RrfQuery:
+    return qdrant.RrfQuery(rrf=qdrant.Rrf(k=rrf_k)) if rrf_k else qdrant.FusionQuery(fusion=qdrant.Fusion.DBSF)
