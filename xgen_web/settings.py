@@ -89,6 +89,8 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = MAX_JSON_BYTES
 SCRATCH_DIR = XGEN_HOME / "scratch"
 SCRATCH_DIR.mkdir(exist_ok=True)
 FILE_UPLOAD_TEMP_DIR = SCRATCH_DIR
+TABLE_MEMORY_MB = int(env.number("XGEN_TABLE_MEMORY_MB", 1024))  # for each table step; beyond it, DuckDB spills
+TABLE_SLOTS = int(env.number("XGEN_TABLE_SLOTS", 4))  # table steps at once in one process
 
 # Web
 
@@ -120,6 +122,7 @@ INSTALLED_APPS = [
     "apps.agents",
     "apps.mcp_nodes",
     "apps.search",
+    "apps.tables",
     "apps.workflows",
     "apps.connections",
     "apps.accounts",

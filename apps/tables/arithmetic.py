@@ -1,0 +1,76 @@
+"""SQL for exact sums, products and quotients. DuckDB alone divides in floats and rounds decimals to fit each other."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from apps.tables.records import number_type
+from apps.tables.relation import MAX_DIGITS, common_type, kind_of, literal, scale_of
+
+QUOTIENT_PLACES = 12
+_PRODUCT_PLACES = 18
+
+
+@dataclass(frozen=True)
+class Value:
+    sql: str
+    type: str
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.type)
+
+    def cast(self, sql_type: str) -> "Value":
+        return self if sql_type == self.type else Value(f"CAST({self.sql} AS {sql_type})", sql_type)
+
+
+def decimal_type(scale: int) -> str:
+    return f"DECIMAL({MAX_DIGITS},{scale})"
+
+
+def number(value: Decimal | int) -> Value:
+    sql_type = "DOUBLE"
+    if abs(Decimal(value).adjusted()) < MAX_DIGITS:
+        whole, _, fraction = f"{Decimal(value).copy_abs():f}".partition(".")
+        value, sql_type = Decimal(value), number_type(len(whole), len(fraction)) or sql_type
+    return Value(f"CAST({literal(str(value))} AS {sql_type})", sql_type)
+
+
+def alike(*values: Value) -> list[Value] | None:
+    """The values in one type that holds them all, if they are of one kind."""
+    shared = common_type(value.type for value in values)
+    return [value.cast(shared) for value in values] if shared else None
+
+
+def add(left: Value, operator: str, right: Value) -> Value:
+    """For +, - and %."""
+    floats = "float" in (left.kind, right.kind)
+    shared = "DOUBLE" if floats else decimal_type(max(scale_of(left.type), scale_of(right.type)))
+    if left.type == right.type == "BIGINT":
+        shared = "BIGINT"
+    return Value(f"({left.cast(shared).sql} {operator} {right.cast(shared).sql})", shared)
+
+
+def multiply(left: Value, right: Value) -> Value:
+    scales = scale_of(left.type), scale_of(right.type)
+    if "float" in (left.kind, right.kind) or sum(scales) > 2 * QUOTIENT_PLACES:
+        return Value(f"({left.cast('DOUBLE').sql} * {right.cast('DOUBLE').sql})", "DOUBLE")
+    sql = f"({left.cast(decimal_type(scales[0])).sql} * {right.cast(decimal_type(scales[1])).sql})"
+    return Value(sql, decimal_type(sum(scales))).cast(decimal_type(min(sum(scales), _PRODUCT_PLACES)))
+
+
+def divide(left: Value, right: Value) -> Value:
+    """Rounded to `QUOTIENT_PLACES`. The caller sees to it that `right` is not zero."""
+    roughly = Value(f"({left.cast('DOUBLE').sql} / {right.cast('DOUBLE').sql})", "DOUBLE")
+    if "float" in (left.kind, right.kind):
+        return roughly
+    places = max(QUOTIENT_PLACES, scale_of(left.type))
+    shift = places + 1 + scale_of(right.type) - scale_of(left.type)
+    if shift >= MAX_DIGITS or places >= MAX_DIGITS - 1:
+        return roughly
+    top, bottom = (f"CAST(replace(CAST({side.sql} AS VARCHAR), '.', '') AS HUGEINT)" for side in (left, right))
+    result = decimal_type(places)
+    # In whole numbers, with one digit more than is kept. Only numbers too long for that go through floats.
+    digits = f"CAST(q.top * CAST('{10**shift}' AS HUGEINT) // q.bottom AS {decimal_type(0)})"
+    exact = f"CAST({digits} * {number(Decimal(1).scaleb(-places - 1)).sql} AS {result})"
+    tried = f"list_transform([{{top: {top}, bottom: {bottom}}}], lambda q: try({exact}))[1]"
+    return Value(f"coalesce({tried}, {roughly.cast(result).sql})", result)

@@ -1,0 +1,4 @@
+from apps.tables import data
+from apps.workflows.sdk import TableAccess, provide
+
+provide(TableAccess, data)

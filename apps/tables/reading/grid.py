@@ -1,0 +1,214 @@
+"""From a grid of text, such as a CSV file or a sheet, to a typed table."""
+
+import itertools
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from apps.tables import parquet
+from apps.tables.reading import edges
+from apps.tables.reading.conversion import Conversion, TextColumn
+from apps.tables.reading.header import Head, Row, column_names
+from apps.tables.reading.numbers import NumberForm
+from apps.tables.reading.options import Reading, ReadOptions, listed, unreadable
+from apps.tables.reading.remarks import note_columns
+from apps.tables.relation import Relation, check_width, find_name, quote, scale_of, unique_names
+from apps.tables.sandbox import Sandbox
+from apps.tables.staging import Staged, stage
+
+HEAD_ROWS = 60
+SAMPLE_ROWS = 300
+
+
+class Grid(Protocol):
+    has_real_fractions: set[int]  # columns
+    ragged_is_wrong: bool  # a row longer than the header means that its values have slipped
+
+    def rows(self, body_start: int | None = None) -> Iterator[Row]:
+        """All rows from the top. Cells that are merged downwards are filled from `body_start` on."""
+
+    def shortcut(self, body_start: int, width: int) -> tuple[Staged, list[Row]] | None:
+        """The file itself for DuckDB to read, and its last rows, if it looks regular and is large enough to matter."""
+
+
+class Irregular(Exception):
+    """The shortcut does not serve this file."""
+
+
+@dataclass
+class GridReader:
+    box: Sandbox
+    grid: Grid
+    options: ReadOptions
+    reading: Reading
+    totals: list[Row] = field(default_factory=list)  # set aside until the other rows show whether they are totals
+
+    def read(self) -> Relation:
+        import duckdb
+
+        skip, count = self.options.skip_rows, self.options.header_rows
+        first = list(itertools.islice(self.grid.rows(), (skip or 0) + HEAD_ROWS + SAMPLE_ROWS))
+        check_width(max(map(len, first), default=0))
+        self.head = Head(first[: (skip or 0) + HEAD_ROWS])
+        header = self.head.find(skip, count)
+        if all(map(edges.is_blank, first[header.skip :])):
+            raise unreadable("There is no table in this file: it is empty.", "파일이 비어 있어 읽을 표가 없습니다.")
+        self.header_rows, self.start = first[header.skip : header.end], header.end
+        self.reading.skip_rows, self.reading.header_rows = header.skip, header.count
+        if above := [" ".join(filter(None, row)) for row in self.head.rows[: header.skip] if any(row)]:
+            self.reading.note(
+                f"Left out above the header: {listed(above)}.", f"머리글 위의 행을 뺐습니다: {listed(above)}."
+            )
+        if not header.count and count is None:
+            self.reading.note(
+                "The first row looks like data, so the columns are numbered. If it is the header, set “Header rows” to 1.",
+                "첫 행이 데이터로 보여 열에 번호를 붙였습니다. 머리글이라면 “머리글 행 수”를 1로 지정하세요.",
+            )
+        self.names = column_names(self.header_rows) if header.count else []
+        self.width = max(map(len, self.header_rows), default=0)
+        try:
+            return self._read_directly(first[header.end :])
+        except (Irregular, duckdb.InvalidInputException, duckdb.ConversionException):
+            return self._read_row_by_row(trim=not self.options.keep_totals)
+
+    def _read_directly(self, sample: list[Row]) -> Relation:
+        if not self.width or any(len(row) != self.width for row in sample) or not sample or edges.is_total(sample[0]):
+            raise Irregular
+        if not (shortcut := self.grid.shortcut(self.start, self.width)):
+            raise Irregular
+        staged, tail = shortcut
+        written = [row for row in tail if not edges.is_blank(row)]
+        if not written or edges.is_total(written[-1]) or edges.footnotes_start(tail, self.head) < len(tail):
+            raise Irregular
+        # Blank rows and repeats of the header are rare, and are left to the slower way.
+        cells = ", ".join(f"c{index}" for index in range(self.width))
+        first_name = self.header_rows[0][0].replace("'", "''")
+        check = (
+            f"CASE WHEN c0 > ' ~' AND c0 <> '{first_name}' THEN true WHEN coalesce({cells}) IS NULL THEN false "
+            f"WHEN c0 = '{first_name}' OR trim(concat({cells})) = '' THEN error('irregular') ELSE true END"
+        )
+        return self._convert(f"(FROM {staged.sql} WHERE {check})", self.width, sample)[0]
+
+    def _read_row_by_row(self, trim: bool, trim_totals: bool = True) -> Relation:
+        self.totals = []
+        body = self._body(trim, trim and trim_totals)
+        sample = list(itertools.islice(body, SAMPLE_ROWS))
+        staged = stage(self.box, itertools.chain(sample, body), self.width)
+        table, columns = self._convert(staged.sql, staged.width, sample)
+        for row in self.totals:
+            shown = listed([" ".join(filter(None, row))])
+            if not edges.adds_up(self._sums(table, columns, row)):
+                self.reading.note(
+                    f"The row {shown} is labelled as a total but is not the sum of the others. It is kept.",
+                    f"{shown} 행은 합계로 표시되어 있지만 나머지 행의 합과 달라 그대로 두었습니다.",
+                )
+                return self._read_row_by_row(trim, trim_totals=False)
+        for row in self.totals:
+            shown = listed([" ".join(filter(None, row))])
+            self.reading.note(
+                f"Left out the total row {shown}, which is the sum of the others. “Keep total rows” keeps it.",
+                f"나머지 행의 합인 합계 행 {shown}을(를) 뺐습니다. 남기려면 “합계 행과 각주 유지”를 켜세요.",
+            )
+        return table
+
+    def _body(self, trim_footnotes: bool, trim_totals: bool) -> Iterator[Row]:
+        tail: deque[Row] = deque()
+        rows = itertools.islice(enumerate(self.grid.rows(self.start), 1), self.start, None)
+        started = False
+        for number, row in rows:
+            blank = not (row and row[0] > " ~") and edges.is_blank(row)
+            if blank and (not tail or not tail[-1]):
+                continue
+            if row in self.header_rows and not blank and self.head.typed:
+                self.reading.note("Left out repeats of the header.", "반복된 머리글 행을 뺐습니다.")
+                continue
+            if len(row) != self.width and not blank:
+                row = self._fit(row, number)
+            if not started and not blank:
+                started = True
+                if trim_totals and edges.is_total(row):
+                    self.totals.append(row)
+                    continue
+            tail.append([] if blank else row)
+            if len(tail) > edges.TAIL_ROWS and (settled := tail.popleft()):
+                yield settled
+        last = list(tail)
+        cut = edges.footnotes_start(last, self.head) if trim_footnotes else len(last)
+        if remarks := ["".join(row) for row in last[cut:] if row]:
+            self.reading.note(
+                f"Left out under the table: {listed(remarks)}.", f"표 아래의 행을 뺐습니다: {listed(remarks)}."
+            )
+        last = [row for row in last[:cut] if row]
+        if trim_totals and last and edges.is_total(last[-1]):
+            self.totals.append(last.pop())
+        yield from last
+
+    def _fit(self, row: Row, number: int) -> Row:
+        if not self.width or len(row) < self.width or not self.grid.ragged_is_wrong:
+            if self.width and sum(map(bool, row)) > 1 and any(self.names[len(row) :]):
+                self.reading.note(
+                    "Some rows are shorter than the header. Their last columns are empty.",
+                    "머리글보다 짧은 행이 있어 마지막 열을 비워 두었습니다.",
+                )
+            return row
+        if edges.is_blank(row[self.width :]):
+            return row[: self.width]
+        raise unreadable(
+            f"Row {number:,} has {len(row)} values, but the header has {self.width}. A value that contains the "
+            f"separator needs quotation marks around it. The row begins {listed(row, 4)}.",
+            f"{number:,}번째 행에는 값이 {len(row)}개 있지만 머리글은 {self.width}개입니다. 구분 기호가 들어 있는 "
+            f"값은 따옴표로 감싸야 합니다. 행의 앞부분: {listed(row, 4)}.",
+        )
+
+    def _convert(self, source: str, width: int, sample: list[Row]) -> tuple[Relation, dict[int, TextColumn]]:
+        given = [*self.names, *[""] * width][:width]
+        nameless = [index for index, name in enumerate(given) if not name]
+        if nameless:
+            used = ", ".join(f"bool_or(trim(c{index}) <> '')" for index in nameless)
+            nameless = [
+                index
+                for index, has in zip(nameless, self.box.fetch(f"SELECT {used} FROM {source}")[0], strict=True)
+                if not has
+            ]
+        kept = [index for index in range(width) if index not in nameless] or [0]
+        columns = {
+            index: TextColumn(
+                name,
+                f"c{index}",
+                {row[index] for row in sample if index < len(row) and row[index]},
+                has_real_fractions=index in self.grid.has_real_fractions,
+                from_csv=self.reading.format == "csv",
+            )
+            for index, name in zip(kept, unique_names(given[index] for index in kept), strict=True)
+        }
+        return convert(self.box, source, list(columns.values()), self.options, self.reading), columns
+
+    def _sums(self, table: Relation, columns: dict[int, TextColumn], row: Row) -> list[edges.ColumnSum]:
+        summed = [
+            (row[index], column.plan.form, quote(column.name))
+            for index, column in columns.items()
+            if isinstance(column.plan.form, NumberForm) and index < len(row)
+        ]
+        if not summed:
+            return []
+        parts = ", ".join(f"[sum(CAST({name} AS DOUBLE)), count({name})]" for *_, name in summed)
+        results = self.box.fetch(f"SELECT {parts} FROM {table.sql}")[0]
+        return [
+            edges.ColumnSum(cell, form.point, edges.Decimal(total or 0), scale_of(form.sql_type), int(count))
+            for (cell, form, _), (total, count) in zip(summed, results, strict=True)
+        ]
+
+
+def convert(box: Sandbox, source: str, columns: list[TextColumn], options: ReadOptions, reading: Reading) -> Relation:
+    by_name = {column.name: column for column in columns}
+    for name, wanted in options.types.items():
+        by_name[find_name(name, by_name, "types")].wanted = wanted
+
+    def write() -> Relation:
+        selected = ", ".join(f"{column.sql} AS {quote(column.name)}" for column in columns)
+        return parquet.copy(box, f"SELECT {selected} FROM {source}", {each.name: each.sql_type for each in columns})
+
+    table = Conversion(source, columns, options.decimal, options.date_order, reading.delimiter == ";").run(box, write)
+    note_columns(columns, reading)
+    return table

@@ -1,0 +1,73 @@
+"""A text file, as UTF-8."""
+
+import codecs
+from pathlib import Path
+
+from apps.tables.reading.options import Reading, unreadable
+from apps.tables.sandbox import Sandbox
+
+_CHUNK = 2**20
+_EVIDENCE = 2**16
+# What spreadsheets and their users save in. Fewer candidates make short files come out right.
+_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp949",
+    "cp1252",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "big5",
+]
+
+
+def as_utf8(box: Sandbox, path: Path, encoding: str, reading: Reading) -> Path:
+    try:
+        name = codecs.lookup(encoding or _detect(path)).name
+        b"a".decode(name, "ignore")
+    except LookupError as error:
+        raise unreadable(
+            f"“{encoding}” is not an encoding. Try utf-8 or cp949.",
+            f"“{encoding}”은(는) 인코딩 이름이 아닙니다. utf-8이나 cp949를 써 보세요.",
+            "encoding",
+        ) from error
+    reading.encoding = name = {"ascii": "utf-8", "utf-8-sig": "utf-8", "euc_kr": "cp949"}.get(name, name)
+    if name == "utf-8":
+        return path
+    target, decoder, line = box.new_path(), codecs.getincrementaldecoder(name)(), 1
+    with path.open("rb") as source, target.open("wb") as out:
+        try:
+            while chunk := source.read(_CHUNK):
+                box.check()
+                out.write(decoder.decode(chunk).encode())
+                line += chunk.count(b"\n")
+            decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            line += chunk[: getattr(error, "start", 0)].count(b"\n")
+            raise wrong_encoding(name, line) from error
+    return target
+
+
+def wrong_encoding(name: str, line: int) -> Exception:
+    return unreadable(
+        f"Near line {line:,} the file is not {name} text. Set “Encoding” (encoding), or save it again as UTF-8.",
+        f"{line:,}번째 줄 부근이 {name} 텍스트가 아닙니다. “인코딩”(encoding)을 지정하거나 UTF-8로 다시 저장하세요.",
+        "encoding",
+    )
+
+
+def _detect(path: Path) -> str:
+    import chardet
+
+    with path.open("rb") as file:
+        evidence = file.read(_EVIDENCE)
+        if evidence.isascii() and b"\0" not in evidence:  # the first telling line may come anywhere
+            while (chunk := file.read(_CHUNK) + file.readline(_CHUNK)) and chunk.isascii():
+                pass
+            evidence = b"\n".join(line for line in chunk.splitlines() if not line.isascii())[:_EVIDENCE]
+    return chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"] or "utf-8"

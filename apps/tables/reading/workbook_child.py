@@ -1,0 +1,104 @@
+"""A script, run by `workbook.py`: writes one sheet as CSV and prints what it found. It imports little, to start fast."""
+
+import csv
+import datetime
+import json
+import re
+import sys
+from collections import deque
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+_FRONT_MATTER = re.compile(
+    r"(notes?|read ?me|info|about|cover|instructions?|안내|설명|표지|목차|메타정보)$", re.IGNORECASE
+)
+
+
+def number_text(number: float) -> str:
+    """The shortest digits that give this float, less the noise that a formula leaves, as in 0.30000000000000004."""
+    text = repr(number)
+    if len(text) > 16 and len(shown := f"{number:.15g}") < len(text) - 3:
+        text = shown
+    return f"{Decimal(text):f}" if "e" in text and 1e-20 < abs(number) < 1e30 else text
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, datetime.timedelta):
+        minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
+        return f"{'-' if value.days < 0 else ''}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return value.value if isinstance(value, CellError) else str(value)
+
+
+def choose_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
+    def load(name: str) -> CalamineSheet:
+        with suppress(MergedCellsNotSupported):
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+    if wanted:
+        names = [name for name in book.sheet_names if name.strip().casefold() == wanted.strip().casefold()]
+        if not names and wanted.isdecimal():
+            names = book.sheet_names[int(wanted) - 1 : int(wanted)]
+        return load(names[0]) if names else None
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    sheets.sort(key=lambda sheet: (sheet.visible != SheetVisibleEnum.Visible, bool(_FRONT_MATTER.match(sheet.name))))
+    fallback = None
+    for sheet in (load(each.name) for each in sheets):
+        if sum(sum(cell != "" for cell in row) > 1 for row in sheet.to_python(nrows=60)) > 1:
+            return sheet
+        if fallback is None or sheet.height > fallback.height:
+            fallback = sheet
+    return fallback
+
+
+def write_sheet(sheet: CalamineSheet, target: str) -> dict[str, Any]:
+    _, left = sheet.start or (0, 0)
+    fractions: set[int] = set()
+    tail: deque[list[str]] = deque(maxlen=60)
+    with open(target, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
+        for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
+            cells: list[Any] = row
+            for index, value in enumerate(cells):
+                if type(value) is float:
+                    if value.is_integer() and abs(value) < 1e16:
+                        cells[index] = str(int(value))
+                    else:
+                        cells[index] = number_text(value)
+                        fractions.add(index)
+                elif type(value) is not str:
+                    cells[index] = cell_text(value)
+            writer.writerow(cells)
+            tail.append(cells)
+    merges = []
+    with suppress(Exception):  # OpenDocument's are not available
+        merges = [((r0, c0 - left), (r1, c1 - left)) for (r0, c0), (r1, c1) in sheet.merged_cell_ranges if c0 >= left]
+    return {"fractions": sorted(fractions), "tail": list(tail), "merges": merges}
+
+
+def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
+    with suppress(ImportError, ValueError):  # Windows and macOS have no such limit
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (request["memory"], request["memory"]))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    book = CalamineWorkbook.from_path(workbook)
+    sheet = choose_sheet(book, request["sheet"])
+    answer = {"sheets": book.sheet_names, "sheet": sheet and sheet.name, "width": sheet.width if sheet else 0}
+    return answer | write_sheet(sheet, target) if sheet and sheet.width <= request["columns"] else answer
+
+
+if __name__ == "__main__":
+    print(json.dumps(main(sys.argv[1], sys.argv[2], json.loads(sys.argv[3]))))

@@ -1,0 +1,103 @@
+"""Plain rows into Parquet. Values keep the types they have: text that looks like a number stays text."""
+
+import datetime
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from apps.common import exact_json
+from apps.tables import parquet
+from apps.tables.relation import MAX_DIGITS, Relation, check_width, quote, unique_names
+from apps.tables.sandbox import Sandbox
+from apps.tables.staging import Staged, stage
+
+# Plain data holds dates as ISO text. Only the spellings that come back unchanged are taken for dates.
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.(?!0{6})\d{6})?(\+00:00)?)?", re.ASCII)
+_EMPTY_TEXT = "\x01"  # the staged file's empty cell is null
+
+
+@dataclass
+class _Seen:
+    kinds: set[str] = field(default_factory=set)
+    whole_digits: int = 1
+    scale: int = 0
+
+    def text_of(self, value: Any) -> str:
+        if value is None:
+            return ""
+        if isinstance(value, str):
+            if "VARCHAR" not in self.kinds:
+                self.kinds.add(_text_type(value))
+            return value or _EMPTY_TEXT
+        if isinstance(value, bool):
+            self.kinds.add("BOOLEAN")
+            return str(value).lower()
+        if isinstance(value, int | float | Decimal):
+            return self._number(Decimal(str(value)))
+        if isinstance(value, datetime.date):
+            return self.text_of(value.isoformat())
+        self.kinds.add("JSON")
+        return exact_json.dumps(value)
+
+    def _number(self, number: Decimal) -> str:
+        if not number.is_finite() or abs(number.adjusted()) > 308:
+            self.kinds.add("VARCHAR")
+            return str(number)
+        self.kinds.add("number")
+        text = f"{number:f}"
+        whole, _, fraction = text.lstrip("-").partition(".")
+        self.whole_digits = max(self.whole_digits, len(whole))
+        self.scale = max(self.scale, len(fraction))
+        return text
+
+    @property
+    def sql_type(self) -> str:
+        if self.kinds == {"number"}:
+            return number_type(self.whole_digits, self.scale) or ("DOUBLE" if self.scale else "VARCHAR")
+        return next(iter(self.kinds)) if len(self.kinds) == 1 else "VARCHAR"
+
+
+def number_type(whole_digits: int, scale: int) -> str | None:
+    """The smallest exact type for such numbers, if there is one."""
+    digits = whole_digits + scale
+    if digits <= 18:
+        return f"DECIMAL(18,{scale})" if scale else "BIGINT"
+    return f"DECIMAL({min(digits + 4, MAX_DIGITS)},{scale})" if digits <= MAX_DIGITS else None
+
+
+def _text_type(text: str) -> str:
+    if not (match := _ISO.fullmatch(text)):
+        return "VARCHAR"
+    try:
+        datetime.datetime.fromisoformat(text)
+    except ValueError:
+        return "VARCHAR"
+    return "TIMESTAMP WITH TIME ZONE" if match[3] else "TIMESTAMP" if match[1] else "DATE"
+
+
+def stage_records(
+    box: Sandbox, rows: Iterable[Mapping[str, Any]], names: Iterable[str] = ()
+) -> tuple[Staged, dict[str, str]]:
+    """The rows as text, and the type of each column. `names` come first, whether or not a row has them."""
+    seen = {name: _Seen() for name in names}
+
+    def cells(row: Mapping[str, Any]) -> list[str]:
+        if not row.keys() <= seen.keys():
+            seen.update({name: _Seen() for name in row if name not in seen})
+            check_width(len(seen))
+        return [column.text_of(row.get(name)) for name, column in seen.items()]
+
+    staged = stage(box, map(cells, rows), len(seen))
+    types = [column.sql_type for column in seen.values()] or ["VARCHAR"]
+    return staged, dict(zip(unique_names(seen or ["value"]), types, strict=True))
+
+
+def from_records(box: Sandbox, rows: Iterable[Mapping[str, Any]], names: Iterable[str] = ()) -> Relation:
+    staged, types = stage_records(box, rows, names)
+    columns = ", ".join(
+        f"CAST(CASE WHEN c{index} = '{_EMPTY_TEXT}' THEN '' ELSE c{index} END AS {sql_type}) AS {quote(name)}"
+        for index, (name, sql_type) in enumerate(types.items())
+    )
+    return parquet.copy(box, f"SELECT {columns} FROM {staged.sql}", types)

@@ -1,0 +1,121 @@
+"""Tables as an xlsx workbook.
+
+DuckDB makes the rows' XML, outside the interpreter's lock: a Python library would stall the event loop for a minute on
+a million rows. Text is always written as text, so none of it can be a formula.
+"""
+
+import re
+import unicodedata
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from string import ascii_uppercase
+from xml.sax.saxutils import quoteattr
+
+from apps.common.errors import UserError
+from apps.tables import parquet
+from apps.tables.failures import fail_sql
+from apps.tables.relation import NUMERIC, Relation, as_text_sql, literal, quote, scale_of, unique_names
+from apps.tables.sandbox import Sandbox
+from apps.tables.writing import workbook_parts as parts
+
+MOST_ROWS = 1_048_575
+MOST_CHARACTERS = 32_767
+EXACT_DIGITS = 15  # Excel turns any further digit into a zero
+_TOO_LONG = (
+    "A cell of a workbook holds 32,767 characters, and “{}…” is longer. Write CSV instead.",
+    "Excel 셀에는 32,767자까지 들어가는데 “{}…”이(가) 더 깁니다. CSV로 저장하세요.",
+)
+
+
+def write(box: Sandbox, tables: Mapping[str, Relation]) -> Path:
+    for table in tables.values():
+        if (count := parquet.count(box, table)) > MOST_ROWS:
+            raise UserError(
+                f"The table has {count:,} rows, and a sheet holds {MOST_ROWS:,}. Write CSV or Parquet instead.",
+                ko=f"표에 {count:,}행이 있지만 시트에는 {MOST_ROWS:,}행까지 들어갑니다. CSV나 Parquet로 저장하세요.",
+                code="table.too_many_rows",
+                field="format",
+            )
+    names = unique_names(re.sub(r"[\[\]:*?/\\\x00-\x1f]", "_", name)[:28].strip("'") or "Sheet" for name in tables)
+    target = box.new_path(".xlsx")
+    with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for member, xml in parts.package([quoteattr(name) for name in names]).items():
+            archive.writestr(member, xml)
+        for number, table in enumerate(tables.values(), 1):
+            rows = _write_rows(box, table)
+            member, large = f"xl/worksheets/sheet{number}.xml", rows.stat().st_size > 2**30
+            with archive.open(member, "w", force_zip64=large) as sheet, rows.open("rb") as source:
+                sheet.write(parts.sheet_start(_widths(box, table)).encode())
+                while chunk := source.read(2**20):
+                    box.check()
+                    sheet.write(chunk)
+                sheet.write(parts.SHEET_END.encode())
+    return target
+
+
+def _write_rows(box: Sandbox, table: Relation) -> Path:
+    def row(number: str, cells: list[str]) -> str:
+        placed = (f"""'<c r="{_letters(index)}' || {number} || '"' || {cell}""" for index, cell in enumerate(cells))
+        return f"""concat('<row r="', {number}, '">', {", ".join(placed)}, '</row>')"""
+
+    header = row("1", [_text_cell(literal(name), parts.HEADER) for name in table.types])
+    body = row(f"({table.position} + 2)", [_cell(table, name) for name in table.types])
+    path = box.new_path(".xml")
+    box.execute(
+        f"COPY (SELECT {header} UNION ALL SELECT {body} FROM {table.numbered}) TO {literal(path)} "
+        "(FORMAT csv, HEADER false, QUOTE '', ESCAPE '')"
+    )
+    return path
+
+
+def _cell(table: Relation, name: str) -> str:
+    """SQL for a cell's XML from after its address. Null for an empty one."""
+    value, kind = quote(name), table.kind(name)
+    text = as_text_sql(value, table.types[name])
+    if kind in NUMERIC:
+        digits = f"length(trim(replace(CAST({value} AS VARCHAR), '.', ''), '-0'))"
+        # A quotient's last places may go, as they would in Excel. An id's or an amount's digits may not.
+        fits = f"isfinite({value})" if kind == "float" else f"{digits} <= {EXACT_DIGITS}"
+        if scale_of(table.types[name]) > 6:
+            fits += f" OR abs({value}) < 1e11"
+        style = parts.INTEGER if kind == "integer" else parts.CENTS if scale_of(table.types[name]) == 2 else 0
+        return f"CASE WHEN {fits} THEN {_number_cell(text, style)} ELSE {_text_cell(text)} END"
+    if kind in ("date", "datetime"):
+        serial = f"epoch(CAST({value} AS TIMESTAMP)) / 86400 + 25569"
+        cell = _number_cell(serial, parts.DATE if kind == "date" else parts.DATETIME)
+        return f"CASE WHEN {value} BETWEEN '1900-03-01' AND '9999-12-31' THEN {cell} ELSE {_text_cell(text)} END"
+    if kind == "boolean":
+        return f"""' t="b"><v>' || CAST({value} AS INTEGER) || '</v></c>'"""
+    return _text_cell(text)
+
+
+def _number_cell(sql: str, style: int) -> str:
+    return f"""' s="{style}"><v>' || ({sql}) || '</v></c>'"""
+
+
+def _text_cell(sql: str, style: int = 0) -> str:
+    escaped = f"replace(replace(replace({sql}, '&', '&amp;'), '<', '&lt;'), '>', '&gt;')"
+    escaped = rf"regexp_replace({escaped}, '_(x[0-9A-Fa-f]{{4}}_)', '_x005F_\1', 'g')"
+    # XML cannot hold control characters, so the format spells them out.
+    control = r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]"
+    spelt = f"if(regexp_matches(c, '{control}'), printf('_x%04X_', unicode(c)), c)"
+    escaped = f"array_to_string(list_transform(string_split({escaped}, ''), lambda c: {spelt}), '')"
+    safe = (
+        f"CASE WHEN length({sql}) > {MOST_CHARACTERS} THEN {fail_sql(_TOO_LONG, sql)} "
+        f"WHEN regexp_matches({sql}, '[&<>]|_x|{control}') THEN {escaped} ELSE {sql} END"
+    )
+    return f"""' s="{style}" t="inlineStr"><is><t xml:space="preserve">' || {safe} || '</t></is></c>'"""
+
+
+def _letters(index: int) -> str:
+    return (_letters(index // 26 - 1) if index >= 26 else "") + ascii_uppercase[index % 26]
+
+
+def _widths(box: Sandbox, table: Relation) -> list[int]:
+    rows = parquet.plain_rows(box, f"FROM {table.sql} LIMIT 200")
+
+    def width(value: object) -> int:
+        return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in str(value)[:60])
+
+    return [min(60, 3 + max(8, width(name), *(width(row[name]) for row in rows))) for name in table.types]
