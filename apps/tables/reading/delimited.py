@@ -63,8 +63,8 @@ class DelimitedGrid:
                 raise wrong_encoding("utf-8", ended + 1 + error.object[: error.start].count(b"\n")) from error
             except csv.Error as error:
                 raise unreadable(
-                    f"A quotation mark on line {ended + 1:,} is not closed where its value ends. Mend the line, or turn "
-                    "off “Quotation marks enclose values” (quoted).",
+                    f"A quotation mark on line {ended + 1:,} is not closed where its value ends. Mend the line, "
+                    "or turn off “Quotation marks enclose values” (quoted).",
                     f"{ended + 1:,}번째 줄의 따옴표가 값의 끝에서 닫히지 않았습니다. 그 줄을 고치거나 "
                     "“따옴표가 값을 감쌈”(quoted)을 끄세요.",
                     "quoted",

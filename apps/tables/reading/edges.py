@@ -11,11 +11,13 @@ from apps.tables.reading.header import Head, Row
 
 TAIL_ROWS = 60
 _TOTAL = re.compile(
-    r"[\[(<]?(((grand|overall)?totals?|sum|summe|gesamt(summe)?|insgesamt|(총|전체)?(합계|계)|총합|전체|전국|合計|合计))[\])>:]?",
+    r"[\[(<]?(((grand|overall)?totals?|sum|summe|gesamt(summe)?|insgesamt"
+    r"|(총|전체)?(합계|계)|총합|전체|전국|合計|合计))[\])>:]?",
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(
-    r"[※*©#]|\(c\)|_{3}|`{3}|\(?\d+ rows?\b|주\s?\d*[):]|\d\)|(자료|출처|단위|참고|비고|sources?|notes?|quelle|stand)\s?[:)]"
+    r"[※*©#]|\(c\)|_{3}|`{3}|\(?\d+ rows?\b|주\s?\d*[):]|\d\)|(자료|출처|단위|참고|비고"
+    r"|sources?|notes?|quelle|stand)\s?[:)]"
     r"|copyright|generated|exported|end of ",
     re.IGNORECASE,
 )

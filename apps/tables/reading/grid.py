@@ -62,7 +62,8 @@ class GridReader:
             )
         if not header.count and count is None:
             self.reading.note(
-                "The first row looks like data, so the columns are numbered. If it is the header, set “Header rows” to 1.",
+                "The first row looks like data, so the columns are numbered. "
+                "If it is the header, set “Header rows” to 1.",
                 "첫 행이 데이터로 보여 열에 번호를 붙였습니다. 머리글이라면 “머리글 행 수”를 1로 지정하세요.",
             )
         self.names = column_names(self.header_rows) if header.count else []

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from apps.tables.reading.cells import tidy
 from apps.tables.reading.forms import cell_kind
@@ -113,7 +114,7 @@ class Head:
         numbers = [self.rows[top][column] for column, kind in self.typed.items() if kind == "number"]
         if len(numbers) < len(kinds) or not all(number.isdecimal() and len(number) < 9 for number in numbers):
             return True
-        steps = {int(after) - int(before) for before, after in zip(numbers, numbers[1:], strict=False)}
+        steps = {int(after) - int(before) for before, after in pairwise(numbers)}
         return len(steps) != 1 if steps else not _YEAR.fullmatch(numbers[0]) or bool(self.years)
 
     def _continues(self, index: int) -> bool:

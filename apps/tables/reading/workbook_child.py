@@ -1,4 +1,4 @@
-"""A script, run by `workbook.py`: writes one sheet as CSV and prints what it found. It imports little, to start fast."""
+"""A script, run by `workbook.py`: writes one sheet as CSV and prints what it found. It imports little, for speed."""
 
 import csv
 import datetime
