@@ -89,7 +89,7 @@ async def _look_up(host: str, port: int) -> list[str]:
 
 
 async def connect(host: str, port: int, *, trusted: bool = False) -> socket.socket:
-    """A connected, non-blocking socket, as `asyncio.open_connection(sock=...)` takes. The caller closes it."""
+    """A connected, non-blocking socket, as `asyncio.open_connection(sock=...)` takes and then owns."""
     from aiohappyeyeballs import addr_to_addr_infos, start_connection
 
     addresses = await resolve(host, port, trusted=trusted)

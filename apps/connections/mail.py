@@ -114,24 +114,24 @@ def _one_line(text: str) -> str:
 async def signed_in(connection: Opened[Any]) -> AsyncIterator["SMTP"]:
     smtp, settings = await load("aiosmtplib"), connection.settings
     async with protected(connection.dependency):
-        with await egress.connect(settings.host, settings.port, trusted=connection.trusted) as connected:
-            client = smtp.SMTP(
-                sock=connected,
-                hostname=settings.host,
-                local_hostname=socket.gethostname(),
-                use_tls=settings.security == "tls",
-                start_tls=settings.security == "starttls",
-                username=settings.username or None,
-                password=settings.password,
-            )
-            try:
-                with _typed_errors(connection.endpoint.authority, sent=False):
-                    await client.connect()
-                    yield client
-                with suppress(smtp.SMTPException, OSError):
-                    await client.quit(timeout=2)
-            finally:
-                client.close()
+        connected = await egress.connect(settings.host, settings.port, trusted=connection.trusted)
+        client = smtp.SMTP(
+            sock=connected,
+            hostname=settings.host,
+            local_hostname=socket.gethostname(),
+            use_tls=settings.security == "tls",
+            start_tls=settings.security == "starttls",
+            username=settings.username or None,
+            password=settings.password,
+        )
+        try:
+            with _typed_errors(connection.endpoint.authority, sent=False):
+                await client.connect()
+                yield client
+            with suppress(smtp.SMTPException, OSError):
+                await client.quit(timeout=2)
+        finally:
+            client.close()
 
 
 @contextmanager

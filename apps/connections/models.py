@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from apps.accounts.models import Owned
 from apps.common import recent
@@ -20,7 +21,7 @@ class Connection(Owned):
 
 
 class BreakerTransition(models.Model):
-    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
     key = models.CharField(max_length=300, db_index=True)
     name = models.CharField(max_length=300)
     state = models.CharField(max_length=16)  # the new one: closed, open, half_open or forced_open

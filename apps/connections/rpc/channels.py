@@ -1,8 +1,11 @@
 """A gRPC channel behind the egress guard and a breaker, with typed failures."""
 
+import functools
+import ssl
 from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import grpc
@@ -86,7 +89,13 @@ def _channel(endpoint: Endpoint, address: str) -> grpc.aio.Channel:
     if endpoint.scheme == "grpc":
         return grpc.aio.insecure_channel(target, options)
     options.append(("grpc.ssl_target_name_override", endpoint.host))
-    return grpc.aio.secure_channel(target, grpc.ssl_channel_credentials(), options)
+    return grpc.aio.secure_channel(target, _trust(ssl.get_default_verify_paths().cafile), options)
+
+
+@functools.cache
+def _trust(bundle: str | None) -> grpc.ChannelCredentials:
+    """The same authorities as HTTP and mail trust, in place of gRPC's own list."""
+    return grpc.ssl_channel_credentials(Path(bundle).read_bytes() if bundle else None)
 
 
 async def _connects(channel: grpc.aio.Channel) -> bool:

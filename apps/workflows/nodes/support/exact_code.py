@@ -17,16 +17,21 @@ PRECISION = 38  # digits, as in a table's decimal columns
 
 # Functions that compute with floats, by their own name, whatever module or object they are reached through.
 TAKE_FLOATS = frozenset(
-    """timedelta fromtimestamp sleep uniform gauss normalvariate triangular choices fmean stdev pstdev variance
+    """fromtimestamp sleep uniform gauss normalvariate triangular choices fmean stdev pstdev variance
     pvariance quantiles geometric_mean harmonic_mean correlation covariance""".split()  # noqa: SIM905
 )
 GIVE_FLOATS = TAKE_FLOATS | {*dir(math), "random", "total_seconds", "timestamp", "time", "median"}
+
+SECOND = 10**6
+MICROSECONDS = {"weeks": 604800 * SECOND, "days": 86400 * SECOND, "hours": 3600 * SECOND, "minutes": 60 * SECOND}
+MICROSECONDS |= {"seconds": SECOND, "milliseconds": 1000, "microseconds": 1}
 
 # Each is put before the code that needs it.
 HELPERS = {
     "_exact": "def _exact(x):\n    return _Decimal(repr(x)) if isinstance(x, float) else x",
     "_divide": "def _divide(a, b):\n    return _Decimal(a) / b if isinstance(a, int) else a / b",
     "_float": "def _float(x):\n    return _Decimal(repr(x) if isinstance(x, float) else x)",
+    "_whole_sum": "def _whole_sum(*xs):\n    return round(sum(xs, _Decimal(0)))",
     "_mean": "def _mean(xs):\n    xs = list(xs)\n    return sum(xs, _Decimal(0)) / len(xs)",
     "_inexact": (
         "def _inexact(x):\n"
@@ -147,6 +152,11 @@ class _Rewriter(ast.NodeTransformer):
             node.keywords.append(ast.keyword("parse_float", ast.Name("_Decimal")))
         elif ast.unparse(node.func) == "json.dumps" and "default" not in given:
             node.keywords.append(ast.keyword("default", self.helper("_to_json")))
+        elif name == "timedelta" and given and given <= MICROSECONDS.keys():  # Monty's takes only whole numbers
+            parts = [
+                ast.BinOp(part.value, ast.Mult(), ast.Constant(MICROSECONDS[str(part.arg)])) for part in node.keywords
+            ]
+            node.keywords = [ast.keyword("microseconds", self.call("_whole_sum", *parts))]
         elif name in TAKE_FLOATS and name not in self.own_names:
             node.args = [part if isinstance(part, ast.Starred) else self.call("_inexact", part) for part in node.args]
             for keyword in node.keywords:
