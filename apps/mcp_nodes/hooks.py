@@ -1,10 +1,11 @@
 from functools import partial
 
 from apps.common.db import db
-from apps.common.hooks import Health, health_source
+from apps.common.hooks import Health, cleanup, health_source
 from apps.common.lazy import load
 from apps.mcp_nodes.catalogue import Server
 from apps.mcp_nodes.models import McpServer
+from apps.mcp_nodes.table_data.storage import delete_expired
 
 
 @health_source
@@ -15,3 +16,8 @@ async def mcp_servers() -> list[Health]:
 
 async def _probe(row: McpServer) -> str:
     return await (await load("apps.mcp_nodes.station.pool")).check(Server.of(row))
+
+
+@cleanup
+async def expire_temporary_tables() -> None:
+    await db(delete_expired)

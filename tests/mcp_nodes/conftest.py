@@ -1,10 +1,13 @@
+import asyncio
 import secrets
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 from apps.mcp_nodes.catalogue import Server
 from devtools.mcp_peers import awkward_command
+from tests.harness import Flow
 
 
 def unique(name):
@@ -46,3 +49,36 @@ def make_server():
     yield make_server
     for name in made:
         pool.retire(name)
+
+
+def tool_flow(server, tool, options=None, /, **arguments):
+    params = {"server": server["name"], "tool": tool, "arguments": arguments}
+    return Flow().add("call", "mcp.tool", options or {}, **params).output(result="{{ call }}")
+
+
+@pytest.fixture(scope="session")
+def awkward(api):
+    return register(api, awkward_command(), secrets={"KEY": "marker-secret"}, max_model_chars=1000)
+
+
+def over_mcp(client, action, headers=None, **options):
+    """`await action(session)` with the official client, connected to /mcp with the client's token."""
+    import httpx2
+    from mcp import Client
+    from mcp.client.streamable_http import streamable_http_client
+
+    async def connected():
+        sent = {**client.authorization, **(headers or {})}
+        async with (
+            httpx2.AsyncClient(headers=sent, timeout=120, trust_env=False, verify=False) as http,
+            Client(streamable_http_client(f"{client.url}/mcp", http_client=http), **options) as session,
+        ):
+            return await action(session)
+
+    # On a thread, which has no loop yet.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, connected()).result()
+
+
+def call_over_mcp(client, tool, headers=None, /, **arguments):
+    return over_mcp(client, lambda session: session.call_tool(tool, arguments), headers)

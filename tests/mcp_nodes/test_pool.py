@@ -125,7 +125,7 @@ async def test_a_missing_command_is_named_and_opens_the_breaker(make_server):
     server = make_server("no-such-mcp-server --flag")
 
     for _ in range(5):
-        with pytest.raises(TransientError, match="could not be started.*no-such-mcp-server: No such file") as raised:
+        with pytest.raises(TransientError, match=r"could not be started.*no-such-mcp-server: No such file") as raised:
             await call(server, "pid")
         assert not raised.value.sent
     with pytest.raises(Unavailable, match="5 times in a row"):

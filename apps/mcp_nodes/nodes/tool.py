@@ -27,6 +27,7 @@ class Params(NodeParams):
 
 class Outputs(NodeOutputs):
     text: str
+    for_model: str  # `text`, cut to the server's limit
     data: Any
     files: list[File]
 
@@ -58,4 +59,9 @@ async def run(params: Params, ctx: Context) -> Outputs:
     if result.is_error:
         detail = cap_for_model(text, ERROR_CHARS)
         raise UserError(f"{tool.name} failed: {detail}", ko=f"{tool.name} 실패: {detail}", code="mcp.tool_failed")
-    return Outputs(text=text, data=result_data(result, text), files=await result_files(result, tool.name, ctx.files))
+    return Outputs(
+        text=text,
+        for_model=cap_for_model(text, server.max_model_chars),
+        data=result_data(result, text),
+        files=await result_files(result, tool.name, ctx.files),
+    )

@@ -15,9 +15,9 @@ from typing import Any
 from mcp.types import CallToolResult, TextContent
 
 from apps.common.errors import UserError, XgenError
-from apps.connections.egress import Endpoint, Refused
+from apps.connections.egress import Endpoint
 from apps.mcp_nodes.catalogue import McpTool, Server
-from apps.mcp_nodes.station.proxy import guarded_proxy
+from apps.mcp_nodes.station.proxy import NOWHERE, guarded_proxy
 from apps.mcp_nodes.station.session import Session
 
 # Named one by one, so that a tool that a later version adds stays off. None runs code or touches local files.
@@ -35,8 +35,12 @@ OPTIONS = (
     *("--timeout-action", "30000", "--timeout-navigation", "30000"),
     *("--proxy-bypass", "<-loopback>"),  # Chromium would otherwise reach loopback directly
 )
-# UDP would go around the proxy.
-BROWSER_ARGUMENTS = ("--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp")
+# Chromium calls its maker even when told to stay quiet, as with the fields of each form. These send that nowhere.
+MAKERS_SERVICES = ("autofill-server-url", "gaia-url", "gcm-checkin-url", "component-updater=url-source")
+BROWSER_ARGUMENTS = (
+    *("--disable-quic", "--webrtc-ip-handling-policy=disable_non_proxied_udp"),  # UDP would go around the proxy
+    *(f"--{service}=https://{NOWHERE}/" for service in MAKERS_SERVICES),
+)
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 SNAPSHOT_LINK = re.compile(r"^- \[Snapshot\]\((?:\./)?(page-[\w.-]+\.yml)\)$", re.MULTILINE)
 
@@ -49,7 +53,7 @@ class BrowserSession(Session):
 
     @contextlib.asynccontextmanager
     async def transport(self) -> AsyncIterator[Any]:
-        async with guarded_proxy(self._note_refusal) as proxy:
+        async with guarded_proxy(lambda error: self._refusals.append(error)) as proxy:
             process = self.new_process()
             self._folder = process.folder
             config = process.folder / "config.json"
@@ -63,10 +67,6 @@ class BrowserSession(Session):
             command += [*OPTIONS, "--config", str(config), "--output-dir", ".", "--proxy-server", proxy]
             yield process.streams(command, {**self.server.variables, **self.server.secrets})
 
-    def _note_refusal(self, host: str, error: XgenError) -> None:
-        if isinstance(error, Refused):
-            self._refusals.append(error)
-
     def offered_tools(self) -> list[McpTool]:
         tools = [tool for tool in super().offered_tools() if tool.name in SAFE_TOOLS]
         for tool in tools:
@@ -79,7 +79,9 @@ class BrowserSession(Session):
         for part in result.content:
             if isinstance(part, TextContent):
                 if result.is_error and self._refusals and "ERR_SOCKS_CONNECTION_FAILED" in part.text:
-                    raise self._refusals[0]
+                    # A site that is down says nothing about this server, so it must not count against its breaker.
+                    cause = self._refusals[0]
+                    raise UserError(cause.message, ko=cause.ko, code=cause.code, field="arguments")
                 part.text = await asyncio.to_thread(SNAPSHOT_LINK.sub, self._read_snapshot, part.text)
         return result
 

@@ -14,10 +14,11 @@ from apps.connections import egress
 VERSION, CONNECT, HOST_NAME = 5, 1, 3
 ADDRESS_BYTES = {1: 4, 4: 16}
 GRANTED, REFUSED = 0, 2
+NOWHERE = "nowhere.invalid"  # dropped without a look-up
 
 
 @contextlib.asynccontextmanager
-async def guarded_proxy(refused: Callable[[str, XgenError], None]) -> AsyncIterator[str]:
+async def guarded_proxy(refused: Callable[[XgenError], None]) -> AsyncIterator[str]:
     """Yields its URL. `refused` hears of each host that could not, or may not, be reached."""
     clients: set[asyncio.StreamWriter] = set()
 
@@ -25,10 +26,12 @@ async def guarded_proxy(refused: Callable[[str, XgenError], None]) -> AsyncItera
         clients.add(writer)
         try:
             host, port = await asyncio.wait_for(_read_request(reader, writer), 10)
+            if host == NOWHERE:
+                return
             try:
                 far_reader, far_writer = await asyncio.open_connection(sock=await egress.connect(host, port))
             except XgenError as error:
-                refused(host, error)
+                refused(error)
                 writer.write(_reply(REFUSED))
                 return
             with contextlib.closing(far_writer):

@@ -49,9 +49,13 @@ class Storage:
             field="name",
         )
 
-    @transaction.atomic
     def put(self, name: str, table: Table) -> TempTable:
-        """Keep a blob that nothing else keeps, in place of any table of that name."""
+        """Keep a new blob, in place of any table of that name."""
+        Blob.objects.filter(pk=table.id).update(kept=False)  # so that it goes, if it is refused
+        return self._put(name, table)
+
+    @transaction.atomic
+    def _put(self, name: str, table: Table) -> TempTable:
         User.objects.select_for_update(no_key=True).filter(pk=self.caller_id).first()  # one writer at a time
         others = [other for other in self.tables() if other.name.lower() != name.lower()]
         if len(others) >= MAX_TABLES:
@@ -71,7 +75,7 @@ class Storage:
             storage=self.id,
             name=name,
             blob_id=table.id,
-            columns=table.columns,
+            columns=[column.model_dump() for column in table.columns],
             row_count=table.row_count,
             expires_at=timezone.now() + timedelta(hours=settings.TABLE_DATA_HOURS),
         )
