@@ -40,7 +40,7 @@ def step(tool, **arguments):
 
 
 def browsers_of(xgen):
-    return [child for child in psutil.Process(xgen.worker.pid).children(recursive=True)]
+    return psutil.Process(xgen.worker.pid).children(recursive=True)
 
 
 def test_steps_of_a_run_share_a_browser_that_ends_with_the_run(own, browser, site):
