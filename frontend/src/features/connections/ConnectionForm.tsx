@@ -1,0 +1,96 @@
+import { Button, Group, Stack, Text } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMemo, useState, type FormEvent } from "react";
+import { api, ApiError } from "@/api/client";
+import type { JsonSchema } from "@/form/schema";
+import { SchemaForm } from "@/form/SchemaForm";
+import { t, tx } from "@/i18n";
+import { ErrorAlert } from "@/ui/states";
+import { CONNECTIONS, type Connection, type Kind, type TestResult } from "./connections";
+import { bodyOf, formOf } from "./draft";
+import { TestOutcome } from "./TestOutcome";
+
+interface Props {
+  kind: Kind;
+  name: string;
+  saved?: Connection;
+  onSaved(connection: Connection): void;
+}
+
+export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
+  const form = useMemo(() => formOf(kind.form as JsonSchema, saved?.secrets_set ?? []), [kind, saved]);
+  const [values, setValues] = useState<Record<string, unknown>>({
+    ...saved?.settings,
+    name,
+    ...(saved?.rate_limit && { rate_limit: saved.rate_limit }),
+  });
+  const cache = useQueryClient();
+  const path = saved ? `${CONNECTIONS}/${saved.id}` : CONNECTIONS;
+  const body = () => ({ ...bodyOf(form, values), kind: kind.kind, name: values.name ?? "" });
+  const test = useMutation({ mutationFn: () => api.post<TestResult>(`${path}/test`, body()), meta: { quiet: true } });
+  const save = useMutation({
+    mutationFn: () => (saved ? api.patch : api.post)<Connection>(path, body()),
+    async onSuccess(connection) {
+      await cache.invalidateQueries({ queryKey: [CONNECTIONS] });
+      onSaved(connection);
+    },
+    meta: { quiet: true },
+  });
+
+  const error = save.error ?? test.error;
+  const problem = error instanceof ApiError && error.problem.field! in form.properties! ? error.problem : undefined;
+  const forget = () => [test, save].forEach((request) => request.reset());
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    event.stopPropagation(); // the dialog may have been opened from another form
+    forget();
+    save.mutate();
+  };
+
+  return (
+    <Stack component="form" onSubmit={submit}>
+      <Text size="sm" c="dimmed">
+        {tx(kind.description)}{" "}
+        {t(
+          "Secrets are stored encrypted and never shown again.",
+          "비밀 값은 암호화해 저장하며 다시 표시하지 않습니다.",
+        )}
+      </Text>
+      <SchemaForm
+        schema={form}
+        value={values}
+        onChange={(next) => {
+          setValues(next);
+          if (!save.isPending) forget();
+        }}
+        problems={problem && [problem]}
+        expressions={false}
+      />
+      {saved && values.name !== saved.name && (
+        <Text size="sm">
+          {t(
+            `Workflows that name “${saved.name}” will fail until they choose it again.`,
+            `“${saved.name}”을(를) 쓰는 워크플로는 연결을 다시 고를 때까지 실패합니다.`,
+          )}
+        </Text>
+      )}
+      <ErrorAlert error={problem ? null : error} />
+      <TestOutcome result={test.data} />
+      <Group justify="flex-end" gap="xs">
+        <Button
+          variant="default"
+          loading={test.isPending}
+          onClick={() => {
+            forget();
+            test.mutate();
+          }}
+        >
+          {t("Test", "테스트")}
+        </Button>
+        <Button type="submit" loading={save.isPending}>
+          {t("Save", "저장")}
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
