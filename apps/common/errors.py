@@ -1,5 +1,6 @@
 """Typed failures. Anything that is not an `XgenError` is our bug."""
 
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -8,6 +9,8 @@ class XgenError(Exception):
 
     code = "error"
     http_status = 500
+    node: str | None = None  # with `path`, the step at which it arose
+    path: str | None = None
 
     def __init__(self, message: str, *, ko: str = "", code: str = "", field: str | None = None) -> None:
         super().__init__(message)
@@ -17,7 +20,8 @@ class XgenError(Exception):
         self.field = field
 
     def as_dict(self) -> dict[str, Any]:
-        return {"code": self.code, "message": self.message, "message_ko": self.ko, "field": self.field}
+        where = {"field": self.field, "node": self.node, "path": self.path}
+        return {"code": self.code, "message": self.message, "message_ko": self.ko, **where}
 
 
 class UserError(XgenError):
@@ -25,6 +29,21 @@ class UserError(XgenError):
 
     code = "invalid"
     http_status = 422
+
+
+class Problems(UserError):
+    """Several faults at once. Its own message is the first one's, with a count of the rest."""
+
+    def __init__(self, problems: Sequence[XgenError]) -> None:
+        first, more = problems[0], len(problems) - 1
+        where = f"{first.node}: " if first.node else ""
+        super().__init__(
+            where + first.message + (f" (and {more} more)" if more else ""),
+            ko=where + first.ko + (f" (외 {more}건)" if more else ""),
+            code=first.code,
+            field=first.field,
+        )
+        self.problems = problems
 
 
 class Unauthenticated(UserError):

@@ -1,0 +1,1 @@
+"""`{{ node.field }}`: a small Python-like language over plain data."""

@@ -1,0 +1,79 @@
+"""What the engine needs from the place where it runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Protocol
+
+from apps.workflows.engine.plan import Plan
+from apps.workflows.engine.records import StepRecord
+from apps.workflows.sdk import Decision, Files
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One workflow being run: the run's own, or one that it calls."""
+
+    plan: Plan
+    version_id: str
+    inputs: Mapping[str, Any]
+    user_id: int
+    files: Files
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Question:
+    key: str
+    node: str
+    title: str
+    message: str
+    details: Any
+    approvers: Sequence[str]
+    expires_at: float | None
+
+
+@dataclass
+class Briefing:
+    """What a run is told when a worker takes it."""
+
+    run_id: str
+    caller_id: int
+    interaction_id: str
+    token_budget: int
+    cost_budget: Decimal | None = None
+    tokens_before: int = 0  # spent by the runs that this one resumes
+    cost_before: Decimal = Decimal(0)
+    earlier: Sequence[StepRecord] = ()  # its own stored steps, in order
+    reusable: Mapping[tuple[str, str, str], StepRecord] = field(default_factory=dict)  # by node, path, fingerprint
+    reuse_volatile: bool = False
+    pins: Mapping[str, Any] = field(default_factory=dict)
+    force: Sequence[str] = ()
+    until: str | None = None
+    careful: bool = False  # it has lost a worker before, so even a pure step records that it began
+
+
+class Host(Protocol):
+    def record(self, step: StepRecord) -> None:
+        """Store the step's present state soon."""
+
+    def emit(self, name: str, data: dict[str, Any]) -> None:
+        """Publish an event, once the steps recorded before it are stored."""
+
+    async def commit(self) -> None:
+        """Return when everything recorded so far is stored."""
+
+    async def breathe(self) -> None:
+        """Let other work on, and hold back while storing lags."""
+
+    def progressed(self) -> None:
+        """An outside step has finished."""
+
+    async def adopt(self, blob_ids: list[str]) -> None:
+        """These blobs of an earlier run now serve this one too."""
+
+    async def called(self, caller: Frame, workflow_id: str, version_id: str | None, inputs: Mapping[str, Any]) -> Frame:
+        """The frame for a sub-workflow: the given version, or else the published one."""
+
+    async def answer(self, question: Question) -> Decision | None:
+        """Put the question if it is new, and return its decision if there is one."""
