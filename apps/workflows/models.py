@@ -53,7 +53,7 @@ class Run(models.Model):
 
     id = id_field()
     workflow = models.ForeignKey(Workflow, on_delete=models.DO_NOTHING, related_name="runs", db_index=False)
-    version = models.ForeignKey(Version, on_delete=models.DO_NOTHING, related_name="+", db_index=False)
+    version = models.ForeignKey(Version, models.DO_NOTHING, related_name="+", db_index=False, db_constraint=False)
     caller = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+", db_index=False)
     trigger = models.CharField(max_length=16)  # api, editor, form, chat, mcp, schedule, webhook, failure, test, cli
     lane = models.CharField(max_length=16)  # interactive, batch, or local for `xgen run`

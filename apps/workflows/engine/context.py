@@ -54,6 +54,9 @@ class StepContext:
         distinct = dict.fromkeys((link.to_port, link.source.id, link.port) for link in delivered)
         return [(to_port, source, scope.outputs[source]) for to_port, source, _ in distinct]
 
+    def is_wired(self, port: str) -> bool:
+        return any(link.port == port for link in self._node.outgoing)
+
     # Telling
 
     def log(self, message: str) -> None:
@@ -148,6 +151,7 @@ class StepContext:
             retry=self._step.retry,
             may_reuse=not self._scope.forced(self._node),
             announce=self._announces(key),
+            private=self._step.private,
             owner=self._step,
             **how,
         )
@@ -247,7 +251,7 @@ class StepContext:
         # Commit first: what a person approves must be what the run goes on with after a crash.
         await self._state.host.commit()
         question = Question(self._path_of(key), self.node_id, title, message, details, approvers, expires_at)
-        while (decision := await self._state.host.answer(question)) is None:
+        while (decision := await self._state.host.answer(question, self._scope.frame)) is None:
             await self._pause(expires_at or math.inf)
         self._set_status("running")
         return decision

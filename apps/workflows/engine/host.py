@@ -20,6 +20,7 @@ class Frame:
     user_id: int
     files: Files
     depth: int = 0
+    private: bool = False  # its caller may run it but not read it, so its steps' data is not shown
 
 
 @dataclass(frozen=True)
@@ -75,5 +76,5 @@ class Host(Protocol):
     async def called(self, caller: Frame, workflow_id: str, version_id: str | None, inputs: Mapping[str, Any]) -> Frame:
         """The frame for a sub-workflow: the given version, or else the published one."""
 
-    async def answer(self, question: Question) -> Decision | None:
+    async def answer(self, question: Question, frame: Frame) -> Decision | None:
         """Put the question if it is new, and return its decision if there is one."""

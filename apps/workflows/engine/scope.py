@@ -104,7 +104,8 @@ class Scope:
             batch=node.spec.batch,
             catches=node.catches,
             may_reuse=bool(briefing.reusable) and self._may_reuse(node),
-            announce=self.announce,
+            announce=self.announce and not self.frame.private,
+            private=self.frame.private,
             owner=self.owner,
         )
         delivered = [link.port in self.ports[link.source.id] for link in node.incoming]

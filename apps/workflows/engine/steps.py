@@ -57,6 +57,7 @@ class Step:
     may_reuse: bool = True
     announce: bool = True
     title: str = ""
+    private: bool = False
     owner: "Step | None" = None  # the loop, batch or call that it is part of
     record: StepRecord = None  # type: ignore[assignment]
 
@@ -128,6 +129,8 @@ class Step:
         record.fingerprint = self.fingerprint
         if self.title:
             record.details["title"] = self.title
+        if self.private:
+            record.details["private"] = True
         if before:
             record.inputs = before.inputs
             record.details |= {name: before.details[name] for name in ("memo", "retries") if name in before.details}

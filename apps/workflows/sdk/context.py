@@ -68,6 +68,9 @@ class Context(Protocol):
     def inputs(self) -> Sequence[tuple[str | None, str, Mapping[str, Any]]]:
         """With `reads_inputs`: (incoming port, source's id, its outputs) of each delivered edge, in the file's order."""
 
+    def is_wired(self, port: str) -> bool:
+        """Whether an edge leaves by this port."""
+
     def log(self, message: str) -> None:
         """Add a line to the step's log."""
 

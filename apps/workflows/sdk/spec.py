@@ -82,7 +82,7 @@ class NodeSpec:
     loop_fields: Sequence[str] = ()
     reads: Callable[[RawParams], Iterable[str]] | None = None
     reads_inputs: bool = False
-    output_names: Callable[[RawParams], Sequence[str]] | None = None
+    output_names: Callable[[RawParams], Sequence[str] | None] | None = None
     timeout: float | None = DEFAULT_TIMEOUT
     batch: bool = False
     volatile: bool = False

@@ -1,0 +1,57 @@
+import asyncio
+import time
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from apps.common.db import db
+from apps.common.hooks import cleanup, service
+from apps.workflows.models import Run, Version, Worker, Workflow
+from apps.workflows.runtime import actors, following, sweeper
+from apps.workflows.runtime.events import transport
+from apps.workflows.runtime.files import remove_stale_copies
+from apps.workflows.runtime.removal import delete_workflow
+from apps.workflows.runtime.worker import WORKER_ID, worker
+
+service("worker")(actors.consume)
+service("web", "worker")(sweeper.sweep_for_ever)
+service("web")(following.mind_silent_watches)
+
+
+@service("web")
+async def read_events() -> None:
+    await transport().read()
+
+
+@service("worker")
+async def report_alive() -> None:
+    def report() -> None:
+        Worker.objects.update_or_create(pk=WORKER_ID, defaults={"seen_at": time.time(), "runs": len(worker.held)})
+
+    await db(Worker.objects.filter(seen_at__lt=time.time() - 3600).delete)
+    try:
+        while True:
+            await db(report)
+            await asyncio.sleep(settings.LEASE_SECONDS / 2)
+    except asyncio.CancelledError:
+        await db(Worker.objects.filter(pk=WORKER_ID).delete)
+        raise
+
+
+@cleanup
+async def remove_leftovers() -> None:
+    """What `xgen run` left, and the copies of drafts that no run needs any more."""
+
+    def remove() -> None:
+        yesterday = timezone.now() - timedelta(days=1)
+        runs = Run.objects.filter(workflow=OuterRef("pk"), status="waiting")
+        for workflow in Workflow.objects.filter(~Exists(runs), temporary=True, created_at__lt=yesterday):
+            delete_workflow(workflow)
+        runs = Run.objects.filter(workflow=OuterRef("workflow"), version=OuterRef("pk"))
+        current = Workflow.objects.filter(pk=OuterRef("workflow"), revision=OuterRef("revision"))
+        Version.objects.filter(~Exists(runs), ~Exists(current), number=None, created_at__lt=yesterday).delete()
+
+    await db(remove)
+    await asyncio.to_thread(remove_stale_copies)

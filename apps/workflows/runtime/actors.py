@@ -1,0 +1,48 @@
+"""The async Dramatiq actors, run on this process's one event loop."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+import dramatiq
+from dramatiq.asyncio import EventLoopThread, set_event_loop_thread
+
+from apps.workflows.runtime.broker import LANES, actor_name, queue_name, queues
+from apps.workflows.runtime.worker import DeadLetter, worker
+
+THREADS = 24  # for each lane. A thread is held only until its run is claimed.
+
+
+class _OurLoop(EventLoopThread):
+    """Dramatiq would start a second loop, which could share no session or pool with the first."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.getLogger(__name__), interrupt_check_ival=1)
+        self.loop.close()
+        self.loop = asyncio.get_running_loop()
+
+
+def _actor_for(lane: str) -> Callable[[str], Awaitable[None]]:
+    async def take(run_id: str) -> None:
+        await worker.take(run_id, lane)
+
+    return take
+
+
+async def consume() -> None:
+    """Take runs from the queues until cancelled."""
+    set_event_loop_thread(_OurLoop())
+    broker, consumers = queues().broker, []
+    for lane in LANES:
+        names = {"actor_name": actor_name(lane), "queue_name": queue_name(lane)}
+        dramatiq.actor(_actor_for(lane), broker=broker, throws=(DeadLetter,), **names)  # type: ignore[call-overload]
+        consumers.append(dramatiq.Worker(broker, queues={queue_name(lane)}, worker_threads=THREADS))
+    for consumer in consumers:
+        consumer.start()
+    try:
+        await asyncio.Future()
+    finally:
+        # Not `stop()`, which waits a second for each idle thread. Unclaimed messages go back when the process ends.
+        for consumer in consumers:
+            for thread in (*consumer.workers, *consumer.consumers.values()):
+                thread.stop()  # type: ignore[attr-defined]

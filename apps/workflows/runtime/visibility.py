@@ -1,0 +1,32 @@
+"""Runs and blobs are seen through the access that their workflow and owner give."""
+
+from django.db.models import Q, QuerySet
+
+from apps.accounts.access import permitted
+from apps.accounts.models import User
+from apps.workflows.models import Blob, BlobUse, Run, Workflow
+from apps.workflows.runtime.views import no_such_run
+
+
+def visible_runs(user: User) -> QuerySet[Run]:
+    """All runs of the workflows that they may edit, and their own runs of those they may use."""
+    if user.is_admin and user.is_active:
+        return Run.objects.all()
+    editable, usable = (permitted(user, action, Workflow).values("pk") for action in ("edit", "use"))  # type: ignore[arg-type]
+    return Run.objects.filter(Q(workflow__in=editable) | Q(caller=user, workflow__in=usable))
+
+
+def fetch_run(user: User, run_id: str) -> Run:
+    if run := visible_runs(user).filter(pk=run_id).defer("inputs", "outputs").first():
+        return run
+    raise no_such_run()
+
+
+def may_edit(user: User, workflow_id: str) -> bool:
+    return permitted(user, "edit", Workflow).filter(pk=workflow_id).exists()
+
+
+def may_read_blob(user: User, blob_id: str) -> bool:
+    if permitted(user, "use", Blob).filter(pk=blob_id).exists():
+        return True
+    return visible_runs(user).filter(pk__in=BlobUse.objects.filter(blob_id=blob_id).values("run_id")).exists()
