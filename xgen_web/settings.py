@@ -14,6 +14,11 @@ XGEN_HOME = env.home()
 SECRET_KEY = env.secret_key(XGEN_HOME)
 DEBUG = False
 
+# In a wheel the templates lie inside the package.
+WORKFLOW_TEMPLATES_DIR = next(
+    filter(Path.is_dir, [PACKAGE_DIR / "workflow_templates"]), PACKAGE_DIR.parent / "templates"
+)
+
 # Profile
 
 DATABASE_URL = env.text("DATABASE_URL")
@@ -58,7 +63,7 @@ if bucket := env.text("XGEN_S3_BUCKET"):
 # Runs
 
 WORKER_SLOTS = int(env.number("XGEN_WORKER_SLOTS", 1000))  # interactive runs at once in one worker
-BATCH_SLOTS = int(env.number("XGEN_BATCH_SLOTS", 200))
+BATCH_SLOTS = int(env.number("XGEN_BATCH_SLOTS", 1000))
 LEASE_SECONDS = env.number("XGEN_LEASE_SECONDS", 10)
 DRAIN_SECONDS = env.number("XGEN_DRAIN_SECONDS", 20)
 QUEUE_TTL_SECONDS = env.number("XGEN_QUEUE_TTL_SECONDS", 3600)
@@ -170,5 +175,5 @@ LOGGING: dict[str, Any] = {
     "formatters": {"default": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "default"}},
     "root": {"handlers": ["stderr"], "level": env.text("XGEN_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"pika": {"level": "CRITICAL"}, "django.request": {"level": "ERROR"}},
+    "loggers": {"pika": {"level": "CRITICAL"}, "daphne": {"level": "ERROR"}, "django.request": {"level": "ERROR"}},
 }

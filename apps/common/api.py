@@ -6,8 +6,10 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 import ninja
+from django.http import HttpResponse
 from pydantic import BaseModel, ConfigDict
 
+from apps.common import exact_json
 from apps.common.db import db
 
 T = TypeVar("T")
@@ -28,6 +30,11 @@ class Router(ninja.Router):
                 return await db(view_func, *args, **kwargs)
 
         super().add_api_operation(path, methods, view, **{**options, "by_alias": True})
+
+
+def json_response(value: Any, status: int = 200) -> HttpResponse:
+    """For data that already has its schema's shape, and need not be validated again."""
+    return HttpResponse(exact_json.dump_bytes(value), status=status, content_type="application/json")
 
 
 class Body(BaseModel):

@@ -22,6 +22,7 @@ class Health:
 
 
 services: list[tuple[tuple[Role, ...], Service]] = []
+drainers: list[Service] = []
 closers: list[Service] = []
 health_sources: list[Callable[[], Awaitable[list[Health]]]] = []
 cleanups: list[Callable[[], Awaitable[None]]] = []
@@ -36,6 +37,12 @@ def service(*roles: Role) -> Callable[[Service], Service]:
         return function
 
     return register
+
+
+def on_drain(function: Service) -> Service:
+    """Finish or hand over work when the process is told to stop, while its services still run."""
+    drainers.append(function)
+    return function
 
 
 def on_close(function: Service) -> Service:

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from apps.common.db import db
-from apps.common.hooks import cleanup, service
+from apps.common.hooks import cleanup, on_drain, service
 from apps.workflows.models import Run, Version, Worker, Workflow
 from apps.workflows.runtime import actors, following, sweeper
 from apps.workflows.runtime.events import transport
@@ -15,7 +15,9 @@ from apps.workflows.runtime.files import remove_stale_copies
 from apps.workflows.runtime.removal import delete_workflow
 from apps.workflows.runtime.worker import WORKER_ID, worker
 
-service("worker")(actors.consume)
+service("worker")(actors.start_consuming)
+service("worker")(worker.keep_leases)
+on_drain(actors.stop_consuming)
 service("web", "worker")(sweeper.sweep_for_ever)
 service("web")(following.mind_silent_watches)
 

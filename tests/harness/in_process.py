@@ -47,8 +47,7 @@ def run_flow():
     from apps.workflows.runtime.local import run_document
 
     async def run_flow(flow, /, **inputs):
-        given = {name: str(value) if isinstance(value, Path) else value for name, value in inputs.items()}
-        return await run_document(dict(flow), given)
+        return await run_document(dict(flow), inputs)
 
     return run_flow
 

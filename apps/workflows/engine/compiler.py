@@ -60,7 +60,9 @@ class _Compiler:
 
     def declare(self, node: Node) -> None:
         if node.id in self.written:
-            return self.report(node.id, "node.id", f"Two nodes have the id “{node.id}”.", f"ID “{node.id}”가 중복됩니다.")
+            return self.report(
+                node.id, "node.id", f"Two nodes have the id “{node.id}”.", f"ID “{node.id}”가 중복됩니다."
+            )
         if not _ID.fullmatch(node.id):
             self.report(node.id, "node.id", "An id is letters, digits and _.", "ID에는 글자, 숫자, _만 쓸 수 있습니다.")
         self.written[node.id] = node
@@ -81,7 +83,9 @@ class _Compiler:
                 return fact(node.params)
             except (TypeError, KeyError, AttributeError, ValueError):
                 if not faults:
-                    self.report(node.id, "parameter", "Its settings must be written out.", "설정을 직접 입력해야 합니다.")
+                    self.report(
+                        node.id, "parameter", "Its settings must be written out.", "설정을 직접 입력해야 합니다."
+                    )
                 return otherwise
 
         self.nodes[node.id] = PlannedNode(
@@ -150,7 +154,9 @@ class _Compiler:
     def sort(self, ids: list[str]) -> list[str]:
         inside = set(ids)
         try:
-            return list(TopologicalSorter({id_: [s for s in self.sources[id_] if s in inside] for id_ in ids}).static_order())
+            return list(
+                TopologicalSorter({id_: [s for s in self.sources[id_] if s in inside] for id_ in ids}).static_order()
+            )
         except CycleError as error:
             cycle = " → ".join(error.args[1][:20])
             message = f"The edges form a cycle: {cycle}. To repeat something, use a loop node."

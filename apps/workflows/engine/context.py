@@ -71,7 +71,9 @@ class StepContext:
 
     def _emit(self, name: str, **data: str) -> None:
         if self._step.announce:
-            self._state.host.emit(name, {"node": self.node_id, "path": self._step.path, "attempt": self.attempt, **data})
+            self._state.host.emit(
+                name, {"node": self.node_id, "path": self._step.path, "attempt": self.attempt, **data}
+            )
 
     def progress(self, done: int, total: int | None = None) -> None:
         self._details["progress"] = {"done": done, "total": total}
@@ -196,7 +198,9 @@ class StepContext:
 
     def _inner_scope(self, key: str | int, **what: Any) -> Scope:
         where = {"path": self._path_of(key), "owner": self._step, "announce": self._announces(key)}
-        return Scope(self._state, context_for=StepContext, may_reuse=not self._scope.forced(self._node), **where, **what)  # type: ignore[arg-type]
+        return Scope(
+            self._state, context_for=StepContext, may_reuse=not self._scope.forced(self._node), **where, **what
+        )  # type: ignore[arg-type]
 
     def _path_of(self, key: str | int) -> str:
         return f"{self.key}:{key if isinstance(key, int) else quote(key, safe='')}"

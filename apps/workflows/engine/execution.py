@@ -64,6 +64,8 @@ async def _outcome(state: RunState, scope: Scope) -> Outcome:
 
 
 async def _release(state: RunState) -> None:
-    for result in await asyncio.gather(*(close() for close in state.release_callbacks.values()), return_exceptions=True):
+    for result in await asyncio.gather(
+        *(close() for close in state.release_callbacks.values()), return_exceptions=True
+    ):
         if isinstance(result, BaseException):
             logger.error("Something that a run held was not released", exc_info=result)

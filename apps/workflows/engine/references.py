@@ -9,7 +9,9 @@ from apps.workflows.engine.plan import ERROR_PORT, Plan, PlannedNode
 Found = Iterator[tuple[str, UserError]]
 
 
-def reference_problems(plan: Plan, order: Mapping[str | None, list[str]], sources: Mapping[str, Iterable[str]]) -> Found:
+def reference_problems(
+    plan: Plan, order: Mapping[str | None, list[str]], sources: Mapping[str, Iterable[str]]
+) -> Found:
     """Check each reference, and narrow each node's `reads` to its ancestors."""
     # Sets of nodes are the bits of an int: 2,000 nodes in a row would make two million set entries.
     bits = {id_: 1 << index for index, id_ in enumerate(id_ for ids in order.values() for id_ in ids)}
@@ -33,7 +35,9 @@ def reference_problems(plan: Plan, order: Mapping[str | None, list[str]], source
                 seen, inside = visible | sum(bits[id_] for id_ in order.get(node.id, ())), loops | {node.id}
             for name, output in expression.references:
                 if name not in bits:
-                    hint, hint_ko = suggest(name, [id_ for id_, bit in bits.items() if seen & bit or id_ in inside][:200])
+                    hint, hint_ko = suggest(
+                        name, [id_ for id_, bit in bits.items() if seen & bit or id_ in inside][:200]
+                    )
                     fault = f"There is no node “{name}”.{hint}", f"“{name}” 노드가 없습니다.{hint_ko}"
                 elif name not in inside and not seen & bits[name]:
                     fault = _out_of_sight(plan, name, inside)

@@ -39,7 +39,9 @@ class Scope:
 
     def history_of(self, node: PlannedNode) -> str:
         """A digest of everything that came before the node."""
-        return digest(self.seed, *[f"{self.lineage[link.source.id]}{link.port}{link.to_port}" for link in node.incoming])
+        return digest(
+            self.seed, *[f"{self.lineage[link.source.id]}{link.port}{link.to_port}" for link in node.incoming]
+        )
 
     def workflow_outputs(self) -> dict[str, Any]:
         collected: dict[str, Any] = {}

@@ -220,7 +220,9 @@ class Step:
 
     def _succeed(self, returned: Any) -> Result:
         record = self.record
-        outputs, ports = (returned.outputs, returned.ports) if isinstance(returned, Routed) else (returned, DEFAULT_PORTS)
+        outputs, ports = (
+            (returned.outputs, returned.ports) if isinstance(returned, Routed) else (returned, DEFAULT_PORTS)
+        )
         try:
             written = self.state.redactor.json(outputs)
             if len(written) > MAX_OUTPUT_CHARACTERS:
@@ -231,7 +233,9 @@ class Step:
             # Read back, so that later steps see just what they would after a crash.
             result = Result(exact_json.loads(written), written, ports)
         except (exact_json.DecodeError, UnicodeError, RecursionError) as error:
-            raise UserError(f"Its result is not plain data: {error}", ko=f"결과를 저장할 수 없습니다: {error}") from None
+            raise UserError(
+                f"Its result is not plain data: {error}", ko=f"결과를 저장할 수 없습니다: {error}"
+            ) from None
         record.outputs = written
         for name in ("unsafe", "memo", "retries"):
             record.details.pop(name, None)

@@ -15,7 +15,10 @@ class Params(NodeParams):
     approvers: list[str] = param(
         ("Approvers", "승인자"),
         [],
-        help=("Any one of them decides. If empty, whoever started the run.", "한 명이 결정합니다. 비우면 실행한 사람입니다."),
+        help=(
+            "Any one of them decides. If empty, whoever started the run.",
+            "한 명이 결정합니다. 비우면 실행한 사람입니다.",
+        ),
         widget="users",
     )
     timeout_hours: float | None = param(("Time limit in hours", "기한(시간)"), None, gt=0, le=100_000, widget="number")
@@ -38,7 +41,11 @@ class Outputs(NodeOutputs):
     summary=("title",),
     outputs=Outputs,
     ports=("approved", "rejected", "timeout"),
-    port_titles={"approved": ("Approved", "승인"), "rejected": ("Rejected", "반려"), "timeout": ("Timed out", "기한 초과")},
+    port_titles={
+        "approved": ("Approved", "승인"),
+        "rejected": ("Rejected", "반려"),
+        "timeout": ("Timed out", "기한 초과"),
+    },
     gate=True,
     timeout=None,
 )

@@ -21,7 +21,9 @@ MAX_ITEMS = 100_000
 
 
 class Params(NodeParams):
-    items: list[Any] | Table = param(("Items", "항목"), help=("A list or a table.", "목록 또는 표"), widget="expression")
+    items: list[Any] | Table = param(
+        ("Items", "항목"), help=("A list or a table.", "목록 또는 표"), widget="expression"
+    )
     collect: Deferred | None = param(
         ("Collect", "모을 값"),
         None,
@@ -73,7 +75,9 @@ async def run(params: Params, ctx: Context) -> Routed:
         while remaining:
             index, item = remaining.popleft()
             try:
-                [results[index]] = await ctx.run_body(index, {"item": item, "index": index, "count": count}, params.collect)
+                [results[index]] = await ctx.run_body(
+                    index, {"item": item, "index": index, "count": count}, params.collect
+                )
             except XgenError as error:
                 if not goes_on or ctx.is_fatal(error):
                     remaining.clear()

@@ -11,7 +11,10 @@ class Params(NodeParams):
             "The first gives that node's outputs as its own. All gives `values`, a list, and `nodes`, by id.",
             "첫 번째는 그 노드의 출력을 그대로 내보냅니다. 모두는 목록 `values`와 ID별 `nodes`를 내보냅니다.",
         ),
-        choices={"first": ("The first branch that ran", "실행된 첫 번째 갈래"), "all": ("All that ran", "실행된 모든 갈래")},
+        choices={
+            "first": ("The first branch that ran", "실행된 첫 번째 갈래"),
+            "all": ("All that ran", "실행된 모든 갈래"),
+        },
         embed="off",
     )
 

@@ -41,7 +41,9 @@ async def run(params: Params, ctx: Context) -> Outputs:
         results.append(previous)
         ctx.progress(index + 1)
         if not isinstance(done, bool):
-            raise UserError("“Until” must be true or false.", ko="끝나는 조건은 참 또는 거짓이어야 합니다.", field="until")
+            raise UserError(
+                "“Until” must be true or false.", ko="끝나는 조건은 참 또는 거짓이어야 합니다.", field="until"
+            )
         if done:
             return Outputs(results=results, last=previous)
     raise UserError(

@@ -7,7 +7,11 @@ from apps.workflows.sdk import Context, NodeParams, UserError, node, param
 
 class Params(NodeParams):
     inputs: list[Input] = param(
-        ("Inputs", "입력"), [], help=("What each run is given.", "실행할 때마다 받는 값입니다."), embed="off", max_length=200
+        ("Inputs", "입력"),
+        [],
+        help=("What each run is given.", "실행할 때마다 받는 값입니다."),
+        embed="off",
+        max_length=200,
     )
 
 

@@ -29,20 +29,23 @@ def _actor_for(lane: str) -> Callable[[str], Awaitable[None]]:
     return take
 
 
-async def consume() -> None:
-    """Take runs from the queues until cancelled."""
+_consumers: list[dramatiq.Worker] = []
+
+
+async def start_consuming() -> None:
     set_event_loop_thread(_OurLoop())
-    broker, consumers = queues().broker, []
+    broker = queues().broker
     for lane in LANES:
         names = {"actor_name": actor_name(lane), "queue_name": queue_name(lane)}
         dramatiq.actor(_actor_for(lane), broker=broker, throws=(DeadLetter,), **names)  # type: ignore[call-overload]
-        consumers.append(dramatiq.Worker(broker, queues={queue_name(lane)}, worker_threads=THREADS))
-    for consumer in consumers:
+        _consumers.append(dramatiq.Worker(broker, queues={queue_name(lane)}, worker_threads=THREADS))
+    for consumer in _consumers:
         consumer.start()
-    try:
-        await asyncio.Future()
-    finally:
-        # Not `stop()`, which waits a second for each idle thread. Unclaimed messages go back when the process ends.
-        for consumer in consumers:
-            for thread in (*consumer.workers, *consumer.consumers.values()):
-                thread.stop()  # type: ignore[attr-defined]
+
+
+async def stop_consuming() -> None:
+    # Not `Worker.stop`, which waits for its idle threads. Unclaimed messages go back when the process ends.
+    for consumer in _consumers:
+        for thread in (*consumer.workers, *consumer.consumers.values()):
+            thread.stop()  # type: ignore[attr-defined]
+    await worker.drain()

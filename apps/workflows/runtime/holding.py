@@ -18,6 +18,7 @@ from apps.workflows.engine.records import StepRecord
 from apps.workflows.engine.state import RunState, Stop
 from apps.workflows.models import BlobUse, Run, Step
 from apps.workflows.runtime import approvals
+from apps.workflows.runtime.broker import nudge
 from apps.workflows.runtime.files import StoredFiles, use_blobs
 from apps.workflows.runtime.journal import Ending, Journal
 from apps.workflows.runtime.plans import Target, published_target, target_of
@@ -39,6 +40,7 @@ class Claim(NamedTuple):
     version_id: str
     caller_id: int
     trigger: str
+    lane: str
     inputs: str
     options: str
     created_at: float
@@ -109,7 +111,8 @@ class HeldRun(Journal):
         if outcome.status not in Run.FINAL:
             due_at = now if outcome.status == "queued" else outcome.wake_at and outcome.wake_at - WAKE_EARLY_SECONDS
             stage = {"node": None, "status": outcome.status}
-            return await self.end(Ending(outcome.status, due_at=due_at), now, "stage", stage)
+            await self.end(Ending(outcome.status, due_at=due_at), now, "stage", stage)
+            return nudge(self.run_id, self.claim.lane) if outcome.status == "queued" else None
         outputs, error = (None if part is None else exact_json.dumps(part) for part in (outcome.outputs, outcome.error))
         tokens, cost = self.spent()
         ended = {"options": self.options, "tokens": tokens, "cost": cost, "ended_at": now, "dead_letter": dead_letter}
@@ -140,7 +143,13 @@ class HeldRun(Journal):
         files = StoredFiles(target.author_id, self.run_id)
         checked = await check_inputs(target.inputs, exact_json.plain(inputs), caller.files, files)
         return Frame(
-            target.plan, target.version_id, checked, target.author_id, files, caller.depth + 1, caller.private or private
+            target.plan,
+            target.version_id,
+            checked,
+            target.author_id,
+            files,
+            caller.depth + 1,
+            caller.private or private,
         )
 
     async def answer(self, question: Question, frame: Frame) -> Decision | None:

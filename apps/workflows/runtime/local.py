@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from apps.accounts.models import User
+from apps.common import exact_json
 from apps.common.db import db
 from apps.common.errors import Problems, UserError
 from apps.common.validation import explain
@@ -28,13 +29,15 @@ SYSTEM_USER = "xgen-run"
 
 
 def system_user() -> User:
-    return User.objects.get_or_create(username=SYSTEM_USER, is_system=True, defaults={"role": "admin", "password": "!"})[0]
+    return User.objects.get_or_create(
+        username=SYSTEM_USER, is_system=True, defaults={"role": "admin", "password": "!"}
+    )[0]
 
 
 def read_document(written: Any) -> Document:
     """A workflow file that can run, or all that is wrong with it."""
     try:
-        document = Document.model_validate(written)
+        document = Document.model_validate(exact_json.plain(written))
     except ValidationError as error:
         raise Problems([explain(e, ".".join(map(str, e["loc"])) or "file") for e in error.errors()]) from None
     if problems := compile_document(document).problems:
@@ -47,7 +50,9 @@ async def run_document(
 ) -> dict[str, Any]:
     """Run it to its end as the system user, and return the run. An input that is a `Path` is stored as a file."""
     document, user = read_document(written), await db(system_user)
-    workflow = await db(Workflow.objects.create, owner=user, name=document.name, draft=document.as_file(), temporary=True)
+    workflow = await db(
+        Workflow.objects.create, owner=user, name=document.name, draft=document.as_file(), temporary=True
+    )
     target = await db(draft_target, workflow, user.pk)
     given = {name: await _stored(value, user) if isinstance(value, Path) else value for name, value in inputs.items()}
     checked = await checked_inputs(target, user.pk, given)

@@ -60,5 +60,7 @@ def draft_target(workflow: Workflow, author_id: int) -> Target:
     versions = workflow.versions.filter(number=None, revision=workflow.revision)
     version_id = versions.values_list("pk", flat=True).first()
     if version_id is None:
-        version_id = workflow.versions.create(revision=workflow.revision, document=workflow.draft, author_id=author_id).pk
+        version_id = workflow.versions.create(
+            revision=workflow.revision, document=workflow.draft, author_id=author_id
+        ).pk
     return target_of(version_id)

@@ -27,7 +27,7 @@ UPDATE workflows_run
 SET status = 'running', worker = v.holder, fence = fence + 1, due_at = v.lease_end, poked = FALSE,
     executing = (crashes = 0), started_at = COALESCE(started_at, v.now)
 FROM v WHERE id = v.run AND status = 'queued'
-RETURNING id, workflow_id, version_id, caller_id, "trigger", inputs, options, created_at, started_at,
+RETURNING id, workflow_id, version_id, caller_id, "trigger", lane, inputs, options, created_at, started_at,
           fence, event_seq, crashes, cancel_requested
 """
 

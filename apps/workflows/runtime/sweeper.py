@@ -47,7 +47,9 @@ def _requeue(runs: QuerySet[Run], **changes: Any) -> Nudges:
 def take_back(runs: QuerySet[Run]) -> Nudges:
     """End these runs' leases. The new fence refuses anything that their workers still write."""
     crashes = F("crashes") + Case(When(executing=True, then=1), default=0)
-    return _requeue(runs, fence=F("fence") + 1, event_seq=F("event_seq") + TAKEOVER_GAP, crashes=crashes, executing=False)
+    return _requeue(
+        runs, fence=F("fence") + 1, event_seq=F("event_seq") + TAKEOVER_GAP, crashes=crashes, executing=False
+    )
 
 
 def wake_if_due(run_id: str) -> Nudges:

@@ -131,7 +131,8 @@ class Evaluator:
             is_node = isinstance(holder, ast.Name) and holder.id not in self._local
             hint, hint_ko = suggest(key, list(whole)[:200])
             raise (NotRun if is_node else Missing)(
-                f"{ast.unparse(holder)} has no “{key}”.{hint}", ko=f"{ast.unparse(holder)}에 “{key}”이(가) 없습니다.{hint_ko}"
+                f"{ast.unparse(holder)} has no “{key}”.{hint}",
+                ko=f"{ast.unparse(holder)}에 “{key}”이(가) 없습니다.{hint_ko}",
             )
         if type(key) is int and type(items := self._sequence(whole)) in (list, str):
             if -len(items) <= key < len(items):

@@ -51,7 +51,9 @@ def mismatch(verb: tuple[str, str], left: Any, right: Any) -> UserError:
     hint = ("", "")
     if {KINDS[type(left)], KINDS[type(right)]} == {KINDS[str], KINDS[int]}:
         hint = (" Convert one with number() or text().", " number() 또는 text()로 변환하세요.")
-    return problem(f"Cannot {verb[0]} {a} and {b}.{hint[0]}", f"{a_ko}와(과) {b_ko}은(는) {verb[1]} 수 없습니다.{hint[1]}")
+    return problem(
+        f"Cannot {verb[0]} {a} and {b}.{hint[0]}", f"{a_ko}와(과) {b_ko}은(는) {verb[1]} 수 없습니다.{hint[1]}"
+    )
 
 
 def is_number(value: Any) -> bool:

@@ -62,7 +62,11 @@ def today(zone: str = DEFAULT_ZONE) -> str:
     return datetime.now(zone_named(zone)).date().isoformat()
 
 
-@function("같은 순간을 다른 시간대로 나타냅니다.", 'to_zone("2026-07-01T00:00Z", "Europe/Berlin")', "2026-07-01T02:00:00+02:00")
+@function(
+    "같은 순간을 다른 시간대로 나타냅니다.",
+    'to_zone("2026-07-01T00:00Z", "Europe/Berlin")',
+    "2026-07-01T02:00:00+02:00",
+)
 def to_zone(time: str, zone: str, from_zone: str = DEFAULT_ZONE) -> str:
     """The same instant on another zone's clock."""
     with _in_range():
@@ -110,7 +114,9 @@ def parse_date(text: str, pattern: str) -> str:
     try:
         moment = datetime.strptime(text.strip(), pattern[:200])  # noqa: DTZ007
     except Exception:  # a repeated directive raises re.error
-        raise problem(f"“{text[:40]}” does not fit {pattern}.", f"“{text[:40]}”이(가) {pattern}에 맞지 않습니다.") from None
+        raise problem(
+            f"“{text[:40]}” does not fit {pattern}.", f"“{text[:40]}”이(가) {pattern}에 맞지 않습니다."
+        ) from None
     return moment.isoformat() if "%H" in pattern or "%I" in pattern else moment.date().isoformat()
 
 

@@ -33,7 +33,9 @@ def column(rows: list[Any], name: str) -> list[Any]:
     for index, row in enumerate(rows):
         if not isinstance(row, dict) or name not in row:
             hint, hint_ko = suggest(name, row if isinstance(row, dict) else ())
-            raise Missing(f"Item {index} has no “{name}”.{hint}", ko=f"{index}번 항목에 “{name}”이(가) 없습니다.{hint_ko}")
+            raise Missing(
+                f"Item {index} has no “{name}”.{hint}", ko=f"{index}번 항목에 “{name}”이(가) 없습니다.{hint_ko}"
+            )
     return [row[name] for row in rows]
 
 

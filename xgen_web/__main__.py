@@ -1,0 +1,3 @@
+from xgen_web.cli import main
+
+main()
