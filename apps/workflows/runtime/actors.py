@@ -37,7 +37,7 @@ async def start_consuming() -> None:
     broker = queues().broker
     for lane in LANES:
         names = {"actor_name": actor_name(lane), "queue_name": queue_name(lane)}
-        dramatiq.actor(_actor_for(lane), broker=broker, throws=(DeadLetter,), **names)  # type: ignore[call-overload]
+        dramatiq.Actor(_actor_for(lane), broker=broker, priority=0, options={"throws": (DeadLetter,)}, **names)
         _consumers.append(dramatiq.Worker(broker, queues={queue_name(lane)}, worker_threads=THREADS))
     for consumer in _consumers:
         consumer.start()
