@@ -1,11 +1,13 @@
 """Settings choose the adapters: a URL that is set selects its service, and one that is not, the embedded part."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import dj_database_url
+from django.core.exceptions import ImproperlyConfigured
 
 from xgen_web import environment as env
 
@@ -86,6 +88,13 @@ QDRANT_API_KEY = env.text("QDRANT_API_KEY")
 EMBEDDING_MODEL_DIR = env.text("XGEN_EMBEDDING_MODEL_DIR") and Path(env.text("XGEN_EMBEDDING_MODEL_DIR")).resolve()
 EMBEDDING_THREADS = max(1, int(env.number("XGEN_EMBEDDING_THREADS", (os.cpu_count() or 2) // 2)))
 
+# Operations
+
+RETENTION_DAYS = max(int(env.number("XGEN_RETENTION_DAYS", 90)), 1)
+RETENTION_STEPS = int(env.number("XGEN_RETENTION_STEPS", 20_000_000))
+RETENTION_BYTES = int(env.number("XGEN_RETENTION_GB", 50) * 2**30)  # of the files and tables that runs hold
+METRICS_TOKEN = env.text("XGEN_METRICS_TOKEN")
+
 # Limits
 
 MAX_JSON_BYTES = 16 * 2**20
@@ -124,6 +133,8 @@ STATIC_URL = "/static/"
 
 INSTALLED_APPS = [
     "xgen_web",
+    "apps.ops",
+    "apps.schedules",
     "apps.agents",
     "apps.mcp_nodes",
     "apps.search",
@@ -131,6 +142,8 @@ INSTALLED_APPS = [
     "apps.workflows",
     "apps.connections",
     "apps.accounts",
+    "django_celery_beat",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -169,11 +182,17 @@ LANGUAGES = [("en", "English"), ("ko", "한국어")]
 TIME_ZONE = "UTC"
 USE_TZ = True
 
+LOG_FORMAT = env.text("XGEN_LOG_FORMAT", "text" if sys.stderr.isatty() else "json").lower()
+if LOG_FORMAT not in ("text", "json"):
+    raise ImproperlyConfigured("XGEN_LOG_FORMAT must be text or json.")
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"default": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "default"}},
+    "formatters": {
+        "text": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"},
+        "json": {"()": "apps.ops.logs.JsonFormatter"},
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": env.text("XGEN_LOG_LEVEL", "WARNING").upper()},
     "loggers": {"pika": {"level": "CRITICAL"}, "daphne": {"level": "ERROR"}, "django.request": {"level": "ERROR"}},
 }

@@ -1,0 +1,109 @@
+"""Beat's pages for crontabs, intervals and one-off times, with the rules of the code that fires them."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django_celery_beat import admin as beat
+from django_celery_beat.models import PERIOD_CHOICES, CrontabSchedule
+
+from apps.accounts.audit import audit
+from apps.common.errors import UserError
+from apps.ops.wording import t, t_lazy
+from apps.schedules.models import CRON_FIELDS
+from apps.schedules.timing import DEFAULT_ZONE, LONGEST_INTERVAL, Timing, checked_cron
+from apps.schedules.words import describe
+
+
+def invalid(error: UserError) -> forms.ValidationError:
+    return forms.ValidationError(t(error.message, error.ko))
+
+
+def crontab_in_words(crontab: CrontabSchedule) -> str:
+    cron = " ".join(getattr(crontab, field) for field in CRON_FIELDS)
+    return f"{t(*describe(Timing(crontab.timezone, cron=cron)))} · {crontab.timezone}"
+
+
+class Audited(admin.ModelAdmin):
+    """Changes go to the audit log, and a deletion lists the schedules it takes, not each of their slots."""
+
+    show_facets = admin.ShowFacets.NEVER
+
+    def log_addition(self, request: Any, obj: Any, message: Any) -> Any:
+        audit(request.user, f"admin.{self.opts.model_name}.add", name=str(obj))
+        return super().log_addition(request, obj, message)
+
+    def log_change(self, request: Any, obj: Any, message: Any) -> Any:
+        audit(request.user, f"admin.{self.opts.model_name}.change", name=str(obj))
+        return super().log_change(request, obj, message)
+
+    def log_deletions(self, request: Any, queryset: Any) -> Any:
+        for obj in queryset:
+            audit(request.user, f"admin.{self.opts.model_name}.delete", name=str(obj))
+        return super().log_deletions(request, queryset)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        listed: list[Any] = []
+        for obj in objs:
+            listed.append(str(obj))
+            if hasattr(obj, "periodictask_set") and (tasks := [task.name for task in obj.periodictask_set.all()]):
+                listed.append(tasks)
+        return listed, {self.opts.verbose_name_plural: len(objs)}, set(), []
+
+
+class TasksInline(beat.PeriodicTaskInline):
+    fields = readonly_fields = ("name", "enabled")
+    verbose_name = verbose_name_plural = t_lazy("Schedules that use it", "이 시간을 쓰는 일정")
+
+
+class CrontabForm(forms.ModelForm):
+    def clean(self) -> Any:
+        fields = self.cleaned_data
+        if fields.keys() >= set(CRON_FIELDS):
+            try:
+                cron = checked_cron(" ".join("".join(fields[name].split()) for name in CRON_FIELDS))
+            except UserError as error:
+                raise invalid(error) from None
+            fields.update(zip(CRON_FIELDS, cron.split(), strict=True))
+        return fields
+
+    def _get_validation_exclusions(self) -> set[str]:
+        # Beat's validators know Celery's dialect, which has no L and no 5/15.
+        return {*super()._get_validation_exclusions(), *CRON_FIELDS}  # type: ignore[misc]
+
+
+class CrontabAdmin(Audited, beat.CrontabScheduleAdmin):
+    form = CrontabForm
+    inlines = (TasksInline,)
+    list_display = ("meaning", "__str__")
+    fields = (*CRON_FIELDS, "timezone")
+    readonly_fields = ()
+
+    @admin.display(description=t_lazy("When", "실행 시각"))
+    def meaning(self, crontab: CrontabSchedule) -> str:
+        return crontab_in_words(crontab)
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"timezone": DEFAULT_ZONE}
+
+
+class IntervalForm(forms.ModelForm):
+    def clean(self) -> Any:
+        every, period = self.cleaned_data.get("every"), self.cleaned_data.get("period")
+        if every and period and every * timedelta(**{period: 1}).total_seconds() > LONGEST_INTERVAL:
+            raise forms.ValidationError(t("An interval is at most a year.", "간격은 1년을 넘을 수 없습니다."))
+        return self.cleaned_data
+
+
+class IntervalAdmin(Audited, beat.IntervalScheduleAdmin):
+    form = IntervalForm
+    inlines = (TasksInline,)
+
+    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return db_field.formfield(choices=[choice for choice in PERIOD_CHOICES if choice[0] != "microseconds"])
+
+
+class ClockedAdmin(Audited, beat.ClockedScheduleAdmin):
+    inlines = (TasksInline,)
