@@ -16,8 +16,8 @@ from apps.common.errors import UserError
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
 
-REDACTED = "[hidden]"
-SHORTEST = 4  # hiding a stand-in key such as "x" would mangle ordinary text
+REDACTED = "[redacted]"
+SHORTEST = 6  # hiding a stand-in key such as "none" would mangle ordinary text
 
 
 @functools.cache

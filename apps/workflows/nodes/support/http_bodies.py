@@ -1,7 +1,6 @@
 """Request bodies of the HTTP node."""
 
-from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Mapping
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
@@ -35,35 +34,33 @@ def _listed(value: Any) -> list[Any]:
     return [item for item in (value if isinstance(value, list) else [value]) if item is not None]
 
 
-@asynccontextmanager
-async def encode_body(params: "Params", request: "Request", files: Files) -> AsyncIterator[tuple[Any, dict[str, str]]]:
+async def encode_body(params: "Params", request: "Request", files: Files) -> tuple[Any, dict[str, str]]:
     """The body as aiohttp takes it, and the headers with its type. Files are streamed."""
     stated = next((value for name, value in request.headers.items() if name.lower() == "content-type"), "")
     headers = {name: value for name, value in request.headers.items() if name.lower() != "content-type"}
     form = request.form or (request.body if isinstance(request.body, dict) else {})
     data: Any
-    async with AsyncExitStack() as opened:
-        if params.method in ("GET", "HEAD") or (params.body_type == "auto" and request.body in (None, "")):
-            data, content_type = None, ""
-        elif params.body_type == "multipart":
-            data = await _multipart(form, files, opened)
-            content_type = stated = data.content_type  # it names the boundary
-        elif params.body_type == "file" or is_file(request.body):
-            data = await _file_part(params.file or request.body, files, opened)
-            content_type = data.content_type
-        elif params.body_type == "form" or (stated.startswith(FORM) and isinstance(request.body, dict)):
-            data, content_type = urlencode(flatten(form), doseq=True).encode(), FORM
-        elif params.body_type == "xml":
-            data, content_type = params.xml.encode(), "application/xml; charset=utf-8"
-        elif isinstance(request.body, str):
-            data = request.body.encode()
-            content_type = "application/json" if _is_json(request.body) else "text/plain; charset=utf-8"
-        else:
-            data, content_type = (
-                exact_json.dump_bytes(await with_all_rows(request.body, files, "body")),
-                "application/json",
-            )
-        yield data, headers | ({"Content-Type": stated or content_type} if stated or content_type else {})
+    if params.method in ("GET", "HEAD") or (params.body_type == "auto" and request.body in (None, "")):
+        data, content_type = None, ""
+    elif params.body_type == "multipart":
+        data = await _multipart(form, files)
+        content_type = stated = data.content_type  # it names the boundary
+    elif params.body_type == "file" or is_file(request.body):
+        data = await _file_part(params.file or request.body, files)
+        content_type = data.content_type
+    elif params.body_type == "form" or (stated.startswith(FORM) and isinstance(request.body, dict)):
+        data, content_type = urlencode(flatten(form), doseq=True).encode(), FORM
+    elif params.body_type == "xml":
+        data, content_type = params.xml.encode(), "application/xml; charset=utf-8"
+    elif isinstance(request.body, str):
+        data = request.body.encode()
+        content_type = "application/json" if _is_json(request.body) else "text/plain; charset=utf-8"
+    else:
+        data, content_type = (
+            exact_json.dump_bytes(await with_all_rows(request.body, files, "body")),
+            "application/json",
+        )
+    return data, headers | ({"Content-Type": stated or content_type} if stated or content_type else {})
 
 
 def _is_json(text: str) -> bool:
@@ -73,12 +70,12 @@ def _is_json(text: str) -> bool:
         return False
 
 
-async def _multipart(form: Mapping[str, Any], files: Files, opened: AsyncExitStack) -> Any:
+async def _multipart(form: Mapping[str, Any], files: Files) -> Any:
     writer = (await load("aiohttp")).MultipartWriter("form-data")
     for name, value in form.items():
         for item in _listed(value):
             if is_file(item) or is_table(item):
-                part = writer.append_payload(await _file_part(item, files, opened))
+                part = writer.append_payload(await _file_part(item, files))
                 naming = {"name": name, "filename": part.filename}
             else:
                 part, naming = writer.append(as_text(item)), {"name": name}
@@ -88,7 +85,6 @@ async def _multipart(form: Mapping[str, Any], files: Files, opened: AsyncExitSta
     return writer
 
 
-async def _file_part(source: Any, files: Files, opened: AsyncExitStack) -> Any:
+async def _file_part(source: Any, files: Files) -> Any:
     file = await stored_file(source, files, "file")
-    content = opened.enter_context((await files.path(file)).open("rb"))
-    return (await load("aiohttp")).BufferedReaderPayload(content, filename=file.name, content_type=file.content_type)
+    return (await load("apps.workflows.nodes.support.file_payload")).FilePayload(await files.path(file), file)

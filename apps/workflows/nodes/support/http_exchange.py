@@ -38,7 +38,7 @@ class Reply:
     body: Any
     size: int
     url: "URL"
-    next_link: "URL | None"
+    next_link: str | None
 
 
 def prepare(params: "Params", connection: Opened[Any] | None) -> Request:
@@ -61,27 +61,24 @@ class Exchange:
 
     async def send(self, request: Request) -> Reply:
         params = self.params
-        async with (
-            encode_body(params, request, self.ctx.files) as (data, headers),
-            http.request(
-                params.method,
-                request.url,
-                connection=self.connection,
-                headers=headers,
-                data=data,
-                accept=lambda status: params.accept_errors or http.succeeded(status),
-                follow_redirects=params.follow_redirects,
-            ) as response,
-        ):
+        data, headers = await encode_body(params, request, self.ctx.files)
+        async with http.request(
+            params.method,
+            request.url,
+            connection=self.connection,
+            headers=headers,
+            data=data,
+            accept=lambda status: params.accept_errors or http.succeeded(status),
+            follow_redirects=params.follow_redirects,
+        ) as response:
             reading = self._reading(response)
             content = b"" if reading == "file" else await http.read(response, MAX_BYTES)
             body = await self._download(response) if reading == "file" else None
         if reading != "file":
             body = await off_loop(len(content), _parse, content, reading, params.encoding or response.charset)
-        next_link = response.links.get("next") if params.paging == "link" else None
-        return Reply(
-            response.status, _headers(response), body, len(content), response.url, next_link and next_link["url"]
-        )  # type: ignore[arg-type]
+        links = response.links if params.paging == "link" else {}
+        next_link = str(links["next"]["url"]) if "next" in links else None
+        return Reply(response.status, _headers(response), body, len(content), response.url, next_link)
 
     def _reading(self, response: "ClientResponse") -> str:
         kind = response.content_type if "Content-Type" in response.headers else "text/plain"

@@ -1,16 +1,14 @@
 """Getting every page of an API."""
 
-import math
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from apps.common.errors import TooLarge
-from apps.common.lazy import load
 from apps.connections import http
-from apps.workflows.nodes.support.documents import MAX_BYTES, off_loop, parse_json, value_at
+from apps.workflows.nodes.support.documents import MAX_BYTES, value_at
 from apps.workflows.nodes.support.http_bodies import as_text
 from apps.workflows.nodes.support.http_exchange import Exchange, Reply, Request
+from apps.workflows.nodes.support.http_page import check_next_path, read_page, total_count
 from apps.workflows.sdk import TransientError, UserError
 
 if TYPE_CHECKING:
@@ -29,17 +27,24 @@ async def all_pages(exchange: Exchange, request: Request) -> tuple[Reply, list[A
     strict = replace(exchange, params=params.model_copy(update={"accept_errors": False}))
     previous, first = None, None
     for number in range(1, MAX_PAGES + 1):
-        data, page = await _read_page(reply, params, first)
+        data, page = await read_page(reply, params, first)
         if page and page == previous:  # some APIs repeat their last page for ever
             if number == 2:
                 raise _stuck(params)
             break
+        if number == 1 and params.paging in ("cursor", "next_url"):
+            check_next_path(data, params.next_path)
         items += page
         exchange.ctx.progress(number)
         if (size := size + reply.size) > MAX_BYTES:
             raise _too_much(f"{MAX_BYTES >> 20} MB")
         following = _next_request(params, request, reply, data, len(page))
-        if not following or following == request or number == params.max_pages or len(items) >= _total(data, params):
+        if (
+            not following
+            or following == request
+            or number == params.max_pages
+            or len(items) >= total_count(data, params)
+        ):
             break
         request, previous, first = following, page, first or data
         try:
@@ -50,50 +55,6 @@ async def all_pages(exchange: Exchange, request: Request) -> tuple[Reply, list[A
     else:
         raise _too_much(f"{MAX_PAGES:,} pages")
     return opening, items
-
-
-async def _read_page(reply: Reply, params: "Params", first: Any) -> tuple[Any, list[Any]]:
-    """A page's data and items. One of another shape, such as an error sent as 200, is never taken for the end."""
-    data, path = reply.body, params.items_path
-    if isinstance(data, str) and data.lstrip().startswith("<"):
-        if not path:
-            raise _name_the_items([])
-        markup = await load("apps.workflows.nodes.support.markup")
-        data, found = await off_loop(len(data), markup.read_xml, data, path)
-        if first and data.keys() != first.keys():
-            raise _other_shape(data)
-        return data, found
-    if isinstance(data, str):
-        data = await off_loop(len(data), parse_json, data)
-    if _total(data, params) == 0:
-        return data, []
-    if not path:
-        lists = dict(_lists(data))
-        if len(lists) != 1 and data:
-            raise _other_shape(data) if first else _name_the_items(list(lists))
-        return data, next(iter(lists.values()), [])
-    found = data
-    for key in path.split("."):
-        if found:  # past the end, some APIs put an empty text or null in place of the list's parent
-            if first and isinstance(found, dict) and key not in found:
-                raise _other_shape(data)
-            found = value_at(found, key, "items_path")
-    if found and not isinstance(found, list | dict):
-        raise _name_the_items([name for name, _ in _lists(data)])
-    return data, [found] if found and isinstance(found, dict) else found or []
-
-
-def _total(data: Any, params: "Params") -> float:
-    total = str(value_at(data, params.total_path, "total_path", missing_ok=True)) if params.total_path else ""
-    return int(total) if total.isdecimal() else math.inf
-
-
-def _lists(data: Any, path: str = "") -> Iterator[tuple[str, list[Any]]]:
-    if isinstance(data, list):
-        yield path, data
-    elif isinstance(data, dict):
-        for name, value in data.items():
-            yield from _lists(value, f"{path}.{name}".lstrip("."))
 
 
 def _next_request(params: "Params", request: Request, reply: Reply, data: Any, count: int) -> Request | None:
@@ -132,26 +93,6 @@ def _number_in(request: Request, name: str, default: int) -> int:
             ko=f"“{name}” 매개변수는 정수여야 합니다.",
             field="page_parameter",
         ) from None
-
-
-def _name_the_items(paths: list[str]) -> UserError:
-    found = ", ".join(paths[:10]) or "-"
-    return UserError(
-        f"Say where the items are, such as data.items or an XML element's name. Lists in the response: {found}.",
-        ko=f"항목 위치를 data.items나 XML 요소 이름처럼 입력하세요. 응답에 있는 목록: {found}.",
-        code="http.no_items",
-        field="items_path",
-    )
-
-
-def _other_shape(data: Any) -> UserError:
-    start = as_text(data)[:300]
-    return UserError(
-        f"A later page has no list of items: {start} If that is how the API ends, say where the total count is.",
-        ko=f"뒤 페이지에 항목 목록이 없습니다: {start} API가 원래 이렇게 끝난다면 전체 개수의 위치를 입력하세요.",
-        code="http.no_items",
-        field="total_path",
-    )
 
 
 def _stuck(params: "Params") -> UserError:
