@@ -16,6 +16,7 @@ from apps.common.errors import TransientError
 
 logger = logging.getLogger(__name__)
 
+DEAD_LETTER_EXCHANGE = f"{settings.NAMESPACE}.dead"
 DEAD_LETTER_TTL_MS = 7 * 86_400_000
 QUIET_SECONDS = 2  # after a failure, messages are dropped for this long, and the sweeper sends them again
 FAILURES = (BrokerError, AMQPError, OSError)
@@ -26,7 +27,7 @@ def topology(queue: str) -> dict[str, dict[str, Any]]:
     return {
         queue: {
             "x-message-ttl": int(settings.QUEUE_TTL_SECONDS * 1000),
-            "x-dead-letter-exchange": "",
+            "x-dead-letter-exchange": DEAD_LETTER_EXCHANGE,
             "x-dead-letter-routing-key": xq_name(queue),
         },
         xq_name(queue): {"x-message-ttl": DEAD_LETTER_TTL_MS},
@@ -48,6 +49,9 @@ class RunBroker(RabbitmqBroker):
             self.emit_after("declare_queue", queue_name)
         if ensure and queue_name in self.queues_pending:
             self.depth(queue_name)
+            if not settings.QUEUES_PREDECLARED:
+                self.channel.exchange_declare(DEAD_LETTER_EXCHANGE, "direct", durable=True)
+                self.channel.queue_bind(xq_name(queue_name), DEAD_LETTER_EXCHANGE, xq_name(queue_name))
             self.queues_pending.discard(queue_name)
 
     def depth(self, queue: str) -> tuple[int, int]:
