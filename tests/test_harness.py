@@ -4,8 +4,9 @@ from decimal import Decimal
 import httpx
 import pytest
 
+from apps.common.errors import UserError
 from devtools.processes import Process
-from tests.harness import HANG_UP, Client, Reply
+from tests.harness import HANG_UP, Client, Flow, Reply
 
 
 def test_the_mock_server_follows_its_script_and_counts(server):
@@ -41,3 +42,20 @@ def test_private_services_come_back_with_their_data(install):
 
     assert installation.sql("select count(*) from accounts_user") == [(0,)]
     assert services.management.get(f"/vhosts/{installation.name}").is_success
+
+
+def test_both_streams_end_with_the_run(api, server):
+    url = server.on("/rate", 503, {"krw": 1390})
+    flow = Flow(usd="number").add("rate", "http.request", url=url).output(krw="{{ rate.body.krw * start.usd }}")
+
+    run = api.run(flow, usd=2)
+
+    assert run["outputs"] == {"krw": 2780}
+    assert list(api.events(run))[-1]["data"] == list(api.socket_events(run))[-1]["data"] == run
+    assert api.step(run, "rate")["attempt"] == server.count("/rate") == 2
+
+
+async def test_a_node_runs_in_process(run_node):
+    assert await run_node("template", text="안녕") == {"text": "안녕"}
+    with pytest.raises(UserError, match="zero"):
+        await run_node("template", text="{{ 1 / 0 }}")
