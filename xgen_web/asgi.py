@@ -7,6 +7,7 @@ from django.urls import get_resolver, path, re_path
 from servestatic import ServeStaticASGI
 
 from apps.accounts.headers import with_security_headers
+from apps.mcp_nodes.endpoint import with_mcp_endpoint
 from apps.workflows.consumers import RunConsumer
 from xgen_web.api_handler import Handler
 
@@ -23,4 +24,4 @@ for storage in reversed(AppDirectoriesFinder().storages.values()):
 
 sockets = URLRouter([path("ws/runs/<slug:run_id>", RunConsumer.as_asgi()), re_path("", refuse_socket)])  # type: ignore[arg-type]
 
-application = with_security_headers(ProtocolTypeRouter({"http": http, "websocket": sockets}))
+application = with_security_headers(ProtocolTypeRouter({"http": with_mcp_endpoint(http), "websocket": sockets}))
