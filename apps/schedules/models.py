@@ -1,5 +1,6 @@
 """Beat's `PeriodicTask` says when. These say what to run, and what became of each firing."""
 
+import base64
 import secrets
 import time
 from datetime import timedelta
@@ -11,6 +12,7 @@ from django_celery_beat.models import PeriodicTask
 from apps.accounts.models import User
 from apps.common import recent
 from apps.common.fields import ExactJSONField, id_field
+from apps.connections.secrecy import encrypt
 from apps.schedules.timing import DEFAULT_ZONE, Timing
 from apps.workflows.models import Version, Workflow
 
@@ -99,8 +101,8 @@ class Slot(models.Model):
         ]
 
 
-def new_salt() -> str:
-    return secrets.token_hex(16)
+def new_secret() -> str:
+    return encrypt({"key": base64.b64encode(secrets.token_bytes(24)).decode()})
 
 
 class Webhook(models.Model):
@@ -112,7 +114,7 @@ class Webhook(models.Model):
     proof = models.CharField(max_length=16)  # secret or signature
     wait = models.PositiveIntegerField()  # seconds to wait for the outputs; 0 answers at once
     body_input = models.CharField(max_length=200, null=True)
-    salt = models.CharField(max_length=32, default=new_salt)  # its secret is derived from this, and never stored
+    secrets = models.TextField(default=new_secret)  # encrypted
 
 
 class Alert(models.Model):

@@ -5,9 +5,10 @@ import hmac
 import time
 from collections.abc import Mapping
 
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
 from apps.accounts.authentication import bearer_token
+from apps.connections.secrecy import decrypt
 from apps.schedules.models import Webhook
 
 PREFIX = "whsec_"
@@ -15,8 +16,7 @@ TOLERANCE_SECONDS = 300
 
 
 def secret_of(webhook: Webhook) -> str:
-    key = salted_hmac("xgen.webhooks", f"{webhook.id} {webhook.salt}", algorithm="sha256").digest()
-    return PREFIX + base64.b64encode(key[:24]).decode()
+    return PREFIX + decrypt(webhook.secrets)["key"]
 
 
 def is_proven(webhook: Webhook, headers: Mapping[str, str], body: bytes) -> bool:

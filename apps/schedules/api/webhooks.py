@@ -7,7 +7,7 @@ from apps.accounts.audit import audit
 from apps.accounts.authentication import Request
 from apps.common.api import Page, Router
 from apps.schedules.api.schemas import WebhookIn, WebhookOut
-from apps.schedules.models import Webhook, new_salt
+from apps.schedules.models import Webhook, new_secret
 from apps.schedules.signatures import secret_of
 from apps.schedules.triggers import editable
 from apps.workflows.models import Workflow
@@ -43,8 +43,8 @@ def replace_webhook(request: Request, webhook_id: str, body: WebhookIn) -> dict[
 def replace_webhook_secret(request: Request, webhook_id: str) -> dict[str, Any]:
     """The old secret stops working. Runs then start as you, since you hold the new one."""
     webhook = editable(request.auth, Webhook, webhook_id)
-    webhook.salt, webhook.caller = new_salt(), request.auth
-    webhook.save(update_fields=["salt", "caller"])
+    webhook.secrets, webhook.caller = new_secret(), request.auth
+    webhook.save(update_fields=["secrets", "caller"])
     audit(request.auth, "webhook.rotate", webhook.workflow_id, name=webhook.name)
     return {**_out(request, webhook), "secret": secret_of(webhook)}
 

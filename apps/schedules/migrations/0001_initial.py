@@ -92,7 +92,7 @@ class Migration(migrations.Migration):
                 ("proof", models.CharField(max_length=16)),
                 ("wait", models.PositiveIntegerField()),
                 ("body_input", models.CharField(max_length=200, null=True)),
-                ("salt", models.CharField(default=apps.schedules.models.new_salt, max_length=32)),
+                ("secrets", models.TextField(default=apps.schedules.models.new_secret)),
                 (
                     "caller",
                     models.ForeignKey(
