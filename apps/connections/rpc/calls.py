@@ -32,12 +32,14 @@ async def call(
         method = await reflection.find_method(link, name)
         listed = message if method.client_streaming and isinstance(message, list) else [message]
         requests = [_encode(method.input_type, item) for item in listed]
-        # On the wire, every kind of method is a stream in each direction.
-        stream = link.channel.stream_stream(f"/{method.containing_service.full_name}/{method.name}")
+        path = f"/{method.containing_service.full_name}/{method.name}"
+        # On the wire, one reply is a stream of one.
+        stream = (link.channel.stream_stream if method.client_streaming else link.channel.unary_stream)(path)
+        sending = iter(requests) if method.client_streaming else requests[0]
         replies, size = [], 0
         try:
             with link.typed_errors(sent=True):
-                async for content in stream(iter(requests), metadata=link.metadata):
+                async for content in stream(sending, metadata=link.metadata):
                     if (size := size + len(content) + REPLY_OVERHEAD) > MAX_BYTES:
                         raise too_large()
                     replies.append(_decode(method.output_type, content))

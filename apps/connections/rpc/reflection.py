@@ -17,11 +17,12 @@ MAX_FILES = 500
 async def _ask(link: Link, **question: str) -> ServerReflectionResponse:
     with link.typed_errors(sent=False):
         for version in VERSIONS:
-            call = link.channel.stream_stream(
+            # Sent in one batch: a stream's write would race with a refusal, and hide its status.
+            call = link.channel.unary_stream(
                 f"/grpc.reflection.{version}.ServerReflection/ServerReflectionInfo",
                 ServerReflectionRequest.SerializeToString,
                 ServerReflectionResponse.FromString,
-            )(iter([ServerReflectionRequest(**question)]), metadata=link.metadata)
+            )(ServerReflectionRequest(**question), metadata=link.metadata)
             try:
                 async for answer in call:
                     return answer

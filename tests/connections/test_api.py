@@ -1,0 +1,114 @@
+import pytest
+
+from tests.connections.conftest import unique
+from tests.harness import Flow
+
+
+@pytest.fixture(scope="module")
+def mina(xgen):
+    return xgen.client("editor", "connections-mina")
+
+
+@pytest.fixture(scope="module")
+def jun(xgen):
+    return xgen.client("editor", "connections-jun")
+
+
+def web_api(url, **fields):
+    return {"name": unique(), "kind": "http", "base_url": url, "api_key": "first-key", **fields}
+
+
+def share(owner, connection, user, level):
+    shares = [{"user": user.call("GET", "/auth/me")["user"]["id"], "level": level}] if level else []
+    owner.call("PUT", f"/shares/connection/{connection['id']}", {"shares": shares})
+
+
+def test_a_change_keeps_the_secret_unless_the_host_changes(mina, server, other_server):
+    made = mina.call("POST", "/connections", web_api(server.on("/")))
+    path = f"/connections/{made['id']}"
+    changed = mina.call("PATCH", path, {"base_url": server.on("/v2"), "rate_limit": 600})
+    assert (changed["secrets_set"], changed["rate_limit"], "api_key" in changed["settings"]) == (
+        ["api_key"],
+        600,
+        False,
+    )
+    assert mina.call("POST", f"{path}/test", {})["ok"]
+    assert server.seen("/v2")[0].headers["Authorization"] == "Bearer first-key"
+
+    elsewhere = other_server.on("/")
+    for moved in ({"base_url": elsewhere}, {"base_url": server.url.replace("http", "https")}, {"token_url": elsewhere}):
+        for response in (mina.patch(path, json=moved), mina.post(f"{path}/test", json=moved)):
+            assert (response.status_code, response.json()["error"]["field"]) == (422, "api_key")
+    assert other_server.count() == 0
+
+    mina.call("PATCH", path, {"base_url": elsewhere, "api_key": "second-key"})
+    mina.call("POST", f"{path}/test", {})
+    assert other_server.seen()[0].headers["Authorization"] == "Bearer second-key"
+    mina.call("DELETE", path)
+    assert mina.get(path).status_code == 404
+
+
+def test_an_editor_who_moves_an_admins_connection_loses_its_trust(api, mina, server, other_server):
+    made = api.call("POST", "/connections", web_api(server.url))
+    share(api, made, mina, "edit")
+    path = f"/connections/{made['id']}"
+    assert mina.call("PATCH", path, {"rate_limit": 5})["trusted"]
+    assert not mina.call("PATCH", path, {"base_url": other_server.url, "api_key": "own-key"})["trusted"]
+
+
+def test_access_is_checked_each_time_it_is_used(mina, jun, server):
+    made = mina.call("POST", "/connections", web_api(server.on("/")))
+    path = f"/connections/{made['id']}"
+    workflow = jun.publish(Flow().add("call", "http.request", connection=made["name"]))
+    assert jun.run(workflow)["error"]["code"] == "connection.not_found"
+    assert (jun.get(path).status_code, jun.post(f"{path}/test", json={}).status_code) == (404, 404)
+
+    share(mina, made, jun, "use")
+    assert jun.run(workflow)["status"] == "succeeded"
+    assert jun.call("GET", path)["settings"] == {}
+    changes = {"base_url": server.url + "/other"}
+    refused = [jun.patch(path, json=changes), jun.post(f"{path}/test", json=changes), jun.delete(path)]
+    assert [response.status_code for response in refused] == [403] * 3
+
+    share(mina, made, jun, None)
+    assert jun.run(workflow)["error"]["code"] == "connection.not_found"
+    assert server.count() == 1
+
+
+@pytest.mark.parametrize(
+    ("fields", "field"),
+    [
+        ({"kind": "ftp"}, "kind"),
+        ({"base_url": "example.com"}, "base_url"),
+        ({"base_url": "https://me:first-key@example.com"}, "base_url"),
+        ({"base_url": None}, "base_url"),
+        ({"api_key": ""}, "api_key"),
+        ({"api_key": "first-key\nX-B: 1"}, "api_key"),
+        ({"apikey": "first-key"}, "apikey"),
+        ({"rate_limit": 0}, "rate_limit"),
+        ({"name": " "}, "name"),
+    ],
+)
+def test_a_bad_connection_names_its_field_and_echoes_no_secret(mina, server, fields, field):
+    response = mina.post("/connections", json=web_api(server.url, **fields))
+    assert (response.status_code, response.json()["error"]["field"]) == (422, field)
+    assert "first-key" not in response.text
+
+
+def test_a_name_is_taken_once(mina, jun, server):
+    mina.call("POST", "/connections", body := web_api(server.url))
+    assert jun.post("/connections", json=body).status_code == 409
+
+
+def test_the_test_button_tells_what_is_wrong_and_saves_nothing(mina, server, closed_port):
+    refused = mina.call("POST", "/connections/test", body := web_api(server.on("/", 401)))
+    down = mina.call("POST", "/connections/test", web_api(f"http://127.0.0.1:{closed_port}"))
+    assert (refused["ok"], refused["error"]["code"]) == (False, "http.401")
+    assert "Connection refused" in down["error"]["message"]
+    assert body["name"] not in [connection["name"] for connection in mina.items("/connections")]
+
+
+def test_every_field_of_every_kind_has_both_languages(api):
+    kinds = api.items("/connection-kinds")
+    assert {"http", "smtp", "chat_webhook", "grpc"} <= {kind["kind"] for kind in kinds}
+    assert all(len(field["x-ui"]["title"]) == 2 for kind in kinds for field in kind["form"]["properties"].values())

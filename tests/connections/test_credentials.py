@@ -1,0 +1,97 @@
+"""How a connection's secrets are sent, and where they never go."""
+
+import base64
+from urllib.parse import parse_qs, quote
+
+import pytest
+
+from apps.common.errors import UserError
+from tests.connections.conftest import unique
+from tests.harness import Flow, Reply
+
+SECRET = "marker+Zq9/se=cret&7"
+
+
+@pytest.mark.parametrize(
+    ("fields", "header", "query"),
+    [
+        ({"api_key": f" {SECRET}\n"}, ("Authorization", f"Bearer {SECRET}"), {}),
+        ({"auth": "header", "key_name": "X-Key", "api_key": SECRET}, ("X-Key", SECRET), {}),
+        ({"auth": "query", "key_name": "serviceKey", "api_key": SECRET}, ("X-Key", None), {"serviceKey": SECRET}),
+        (
+            {"auth": "basic", "username": "민아", "password": SECRET},
+            ("Authorization", "Basic " + base64.b64encode(f"민아:{SECRET}".encode()).decode()),
+            {},
+        ),
+    ],
+)
+async def test_each_way_to_sign_in_is_sent_and_its_echo_is_hidden(run_node, connect, server, fields, header, query):
+    server.on("/v1/orders", lambda request: {"echo": f"{request.target} {request.headers[header[0]]}"})
+    name = await connect("http", base_url=server.url + "/v1/", **fields)
+    echo = (await run_node("http.request", connection=name, url="/orders?a=1"))["body"]["echo"]
+
+    (request,) = server.seen()
+    assert (request.headers[header[0]], request.query) == (header[1], {"a": "1", **query})
+    assert "marker" not in echo and (header[1] or SECRET)[-12:] not in echo
+
+
+async def test_an_oauth_token_is_fetched_once_and_hidden(run_node, connect, server, other_server):
+    token_url = other_server.on("/token", {"access_token": "granted-token", "expires_in": "3600"})
+    url = server.on("/", lambda request: request.headers["Authorization"])
+    name = await connect("http", base_url=url, auth="oauth2", token_url=token_url, client_id="me", client_secret=SECRET)
+    for _ in range(2):
+        assert "granted-token" not in (await run_node("http.request", connection=name))["body"]
+
+    assert [request.headers["Authorization"] for request in server.seen()] == ["Bearer granted-token"] * 2
+    assert [parse_qs(request.body.decode())["client_secret"] for request in other_server.seen()] == [[SECRET]]
+
+
+async def test_credentials_go_to_no_other_host(run_node, connect, server, other_server):
+    elsewhere = other_server.on("/")
+    name = await connect("http", base_url=server.url, auth="header", key_name="X-Key", api_key=SECRET)
+    with pytest.raises(UserError, match="so it is not sent to"):
+        await run_node("http.request", connection=name, url=elsewhere)
+
+    server.on("/first", Reply(status=302, headers={"Location": "/second"}))
+    server.on("/second", Reply(status=302, headers={"Location": elsewhere}))
+    await run_node("http.request", connection=name, url="first", headers={"X-Own": "typed", "Accept": "text/csv"})
+
+    assert [request.headers["X-Key"] for request in server.seen()] == [SECRET] * 2
+    (away,) = other_server.seen()
+    assert (away.headers["X-Key"], away.headers["X-Own"], away.headers["Accept"]) == (None, None, "text/csv")
+
+
+def test_a_secret_that_a_server_echoes_is_stored_nowhere(xgen, api, server):
+    name = unique()
+    made = api.call("POST", "/connections", {"name": name, "kind": "http", "base_url": server.url, "api_key": SECRET})
+
+    def echo(status, padding=0):
+        return lambda request: Reply(
+            {"padding": "x" * padding, "got": request.headers["Authorization"], "url": quote(SECRET, safe="")},
+            status,
+            {"X-Echo": request.headers["Authorization"]},
+        )
+
+    server.on("/", echo(401))
+    flow = Flow().add("fine", "http.request", connection=name, url=server.on("/fine", echo(200)))
+    flow.add("code", "python", code="print(body)\nbody", inputs={"body": "{{ fine.body }}"})
+    # The padding puts the secret across the end of the quoted part.
+    flow.add("bad", "http.request", {"retry": 0}, connection=name, url=server.on("/bad", echo(500, 460)))
+    workflow = api.publish(flow)
+    run = api.run(workflow)
+
+    assert run["status"] == "failed" and server.seen("/bad")[0].headers["Authorization"] == f"Bearer {SECRET}"
+    seen = [made, run, list(api.events(run)), api.call("GET", f"/workflows/{workflow}/export"), xgen.log]
+    seen += [api.step(run, node) for node in ("fine", "code", "bad")]
+    seen += [api.items("/connections"), api.call("POST", f"/connections/{made['id']}/test", {})]
+    seen += [xgen.sql(f"select * from {table}") for table in TABLES]
+    assert "marker" not in str(seen)
+
+
+TABLES = [
+    "connections_connection",
+    "connections_breakertransition",
+    "accounts_auditentry",
+    "workflows_run",
+    "workflows_step",
+]

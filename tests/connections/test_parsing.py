@@ -1,0 +1,123 @@
+from decimal import Decimal
+
+import pytest
+
+from apps.common.errors import UserError
+
+RSS = """<?xml version="1.0" encoding="EUC-KR"?>
+<rss version="2.0"><channel><title>경제 뉴스</title><link>https://news.example.com/</link>
+<item><title>똠방전자 R&amp;D 확대</title><link>/a?x=1&y=2</link><pubDate>Mon, 04 Jan 2027 07:30:00 KST</pubDate>
+<description><![CDATA[<p>매출이 <b>12%</b> 늘었다.</p><script>x()</script>]]></description>
+<category>IT</category></item>
+<item><guid isPermaLink="false">n-2</guid><title>둘째</title><pubDate>2027-01-04 09:00:00</pubDate></item>
+</channel></rss>"""
+
+PAGE = """<html><head><title> 공지 </title><style>p{}</style></head><body>
+<ul><li class=news><a href="/n/1">첫째 <b>소식</b></a> <time>01-04</time><li class=news><a href="2">둘째</a></ul>
+<table><tr><th rowspan=2>구<th colspan=2>인구<tr><th>남<th>여<tr><td rowspan=2>중구<td>1<td>2<tr><td>3<td>4</table>
+<script>hidden()</script>끝"""
+
+
+async def test_json_keeps_every_digit_and_takes_a_path(run_node):
+    parsed = await run_node("parse.json", source='```json\n{"a": [{"b": 12345678901234567.89}]}\n```', path="a.0.b")
+    assert parsed == {"data": Decimal("12345678901234567.89")}
+    with pytest.raises(UserError, match=r"no “b” .* names there are: a"):
+        await run_node("parse.json", source='{"a": 1}', path="b")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp949"])
+async def test_a_file_reads_the_same_in_any_usual_encoding(run_node, tmp_path, encoding):
+    (path := tmp_path / "data.json").write_text('{"회사": "똠방전자 주식회사",\r\n "주소": "서울특별시"}', encoding)
+    assert (await run_node("parse.json", source=path))["data"] == {"회사": "똠방전자 주식회사", "주소": "서울특별시"}
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+@pytest.mark.parametrize("path", ["item", "r.item", "n:item", "//n:r/item[@id]"])
+async def test_xml_items_are_a_list_however_many_there_are(run_node, count, path):
+    items = '<n:item id="1"><code>00123</code><tag>a</tag><tag>b</tag><note>x <b>y</b> z</note></n:item>' * count
+    parsed = await run_node("parse.xml", source=f'<r xmlns="urn:a" xmlns:n="urn:b">{items}</r>', items_path=path)
+    item = {"@id": "1", "code": "00123", "tag": ["a", "b"], "note": {"b": "y", "#text": "x y z"}}
+    assert parsed["items"] == [item] * count
+
+
+async def test_an_entity_reaches_no_file_or_server(run_node, server, tmp_path):
+    (marker := tmp_path / "marker").write_text("marker-text")
+    for place in (marker.as_uri(), server.on("/entity", "marker-text")):
+        doctype = f'<!DOCTYPE rss [<!ENTITY e SYSTEM "{place}">]>'
+        document = doctype + '<rss version="2.0"><channel><title>&e;</title></channel></rss>'
+        with pytest.raises(UserError, match="not valid XML"):
+            await run_node("parse.xml", source=document)
+        assert "marker-text" not in str(await run_node("parse.rss", source=document))
+    assert server.count() == 0
+
+
+NESTED_ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("node", "source", "message"),
+    [
+        ("parse.json", '{"a": 1,\n"b": }', "line 2"),
+        ("parse.json", "[" * 100_000, "not valid JSON"),
+        ("parse.json", "", "not valid JSON"),
+        ("parse.xml", "<a>\n<b></a>", "line 2"),
+        ("parse.xml", "<a>" * 5000 + "</a>" * 5000, "depth"),
+        ("parse.xml", f'<!DOCTYPE a [<!ENTITY e0 "text">{NESTED_ENTITIES}]><a>&e9;</a>', "not valid XML"),
+        ("parse.html", "<div>" * 5000 + "lost", "not valid HTML"),
+        ("parse.rss", RSS[: RSS.index("<item><guid")], "not valid RSS"),
+        ("parse.rss", PAGE, "not valid RSS"),
+    ],
+    ids=range(9),
+)
+async def test_a_malformed_document_names_its_fault(run_node, node, source, message):
+    with pytest.raises(UserError, match=message):
+        await run_node(node, source=source)
+
+
+async def test_html_gives_its_text_and_links(run_node):
+    page = await run_node("parse.html", source=PAGE, selector="li.news", base_url="https://example.com/n/")
+    assert page["title"] == "공지"
+    assert page["text"] == "첫째 소식 01-04\n둘째\n구 인구\n남 여\n중구 1 2\n3 4\n끝"
+    assert page["items"] == [
+        {"text": "첫째 소식 01-04", "link": "https://example.com/n/1"},
+        {"text": "둘째", "link": "https://example.com/n/2"},
+    ]
+
+
+async def test_html_fields_and_tables_become_rows(run_node):
+    fields = [{"name": "day", "selector": "time"}, {"name": "to", "selector": "a", "attribute": "href"}]
+    listed = await run_node("parse.html", source=PAGE, selector=".news", fields=fields)
+    assert listed["items"] == [{"day": "01-04", "to": "/n/1"}, {"day": None, "to": "2"}]
+    assert (await run_node("parse.html", source=PAGE, selector="table"))["items"] == [
+        {"구": "중구", "인구 남": "1", "인구 여": "2"},
+        {"구": "중구", "인구 남": "3", "인구 여": "4"},
+    ]
+    with pytest.raises(UserError, match="not a CSS selector"):
+        await run_node("parse.html", source=PAGE, selector="li[")
+
+
+async def test_a_korean_feed_keeps_its_text_links_and_zone(run_node, tmp_path):
+    (path := tmp_path / "feed.xml").write_text(RSS, "cp949")
+    first, second = (await run_node("parse.rss", source=path))["items"]
+    assert first == {
+        "id": "https://news.example.com/a?x=1&y=2",
+        "title": "똠방전자 R&D 확대",
+        "link": "https://news.example.com/a?x=1&y=2",
+        "published": "2027-01-04T07:30:00+09:00",
+        "summary": "매출이 12% 늘었다.",
+        "author": None,
+        "categories": ["IT"],
+    }
+    assert (second["id"], second["link"], second["published"]) == ("n-2", None, "2027-01-04T09:00:00")
+
+
+async def test_atom_reads_like_rss(run_node):
+    entry = (
+        '<id>u:1</id><title>a &lt; b</title><link href="https://example.com/1"/><updated>2027-01-04T00:00:00Z</updated>'
+    )
+    feed = await run_node(
+        "parse.rss", source=f'<feed xmlns="http://www.w3.org/2005/Atom"><entry>{entry}</entry></feed>'
+    )
+    assert [(item["id"], item["title"], item["published"]) for item in feed["items"]] == [
+        ("u:1", "a < b", "2027-01-04T00:00:00+00:00")
+    ]
