@@ -44,6 +44,7 @@ class TempTable(models.Model):
     blob = models.OneToOneField(Blob, on_delete=models.CASCADE, related_name="+")
     columns = ExactJSONField()
     row_count = models.BigIntegerField()
+    first_rows = ExactJSONField()  # those of its handle, so that describing it opens no file
     expires_at = models.DateTimeField(db_index=True)
 
     class Meta:

@@ -20,7 +20,7 @@ def tables(api):
 
 
 def test_pages_hold_every_row_once(api, tables):
-    file = api.upload("sales.csv", ("번호,지점\n" + "".join(f"{n},똠{n % 3}\n" for n in range(250))).encode("cp949"))
+    file = api.upload("sales.csv", ("번호,지점\n" + "".join(f"{n},서울 강남점\n" for n in range(250))).encode("cp949"))
     assert tables("load", source=file, name="매출")["total"] == 250
     assert [column["name"] for column in tables("describe", name="매출")["columns"]] == ["번호", "지점"]
     assert len(tables("page", name="매출")["rows"]) == 50

@@ -64,6 +64,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=100)),
                 ("columns", apps.common.fields.ExactJSONField()),
                 ("row_count", models.BigIntegerField()),
+                ("first_rows", apps.common.fields.ExactJSONField()),
                 ("expires_at", models.DateTimeField(db_index=True)),
                 (
                     "acting_user",

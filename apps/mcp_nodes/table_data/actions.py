@@ -79,8 +79,9 @@ class TableData:
         return {"tables": [_facts(stored) for stored in await db(self.storage.tables)]}
 
     async def _describe(self) -> Answer:
-        stored = await db(self.storage.find, self.params.name)
-        return {**_facts(stored), "table": await data.describe(self.files, stored.blob_id)}
+        stored, table = await db(self.storage.find, self.params.name)
+        await self.files.describe(table.id)  # so that this run, and whoever sees it, may open the handle
+        return {**_facts(stored), "table": table}
 
     async def _query(self) -> Answer:
         assert self.params.query

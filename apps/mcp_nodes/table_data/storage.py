@@ -31,16 +31,18 @@ class Storage:
         """Oldest first. Using a storage renews its life."""
         now, life = timezone.now(), timedelta(hours=settings.TABLE_DATA_HOURS)
         alive = self._rows().filter(expires_at__gt=now)
-        tables = list(alive.order_by("pk"))
+        tables = list(alive.defer("first_rows").order_by("pk"))
         if any(table.expires_at < now + life * 0.99 for table in tables):
             alive.update(expires_at=now + life)
         return tables
 
-    def find(self, name: str) -> TempTable:
+    def find(self, name: str) -> tuple[TempTable, Table]:
         tables = self.tables()
         for table in tables:
             if table.name.lower() == name.lower():
-                return table
+                return table, Table(
+                    id=table.blob_id, columns=table.columns, row_count=table.row_count, rows=table.first_rows
+                )
         names = ", ".join(table.name for table in tables) or "-"
         raise UserError(
             f"This storage has no table “{name}”, or it has expired. Its tables: {names}",
@@ -77,6 +79,7 @@ class Storage:
             blob_id=table.id,
             columns=[column.model_dump() for column in table.columns],
             row_count=table.row_count,
+            first_rows=table.rows,
             expires_at=timezone.now() + timedelta(hours=settings.TABLE_DATA_HOURS),
         )
 
