@@ -8,6 +8,8 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
+from apps.search.scratch_home import scratch_home
+
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "xgen_web.settings"
@@ -18,6 +20,10 @@ def main() -> None:
             case [] | ["-h" | "--help" | "help"]:
                 django.setup()
                 print(_usage())
+            case ["search", *_] as arguments:
+                with scratch_home():
+                    django.setup()
+                    execute_from_command_line(["xgen", *arguments])
             case arguments:
                 django.setup()
                 execute_from_command_line(["xgen", *arguments])

@@ -26,6 +26,8 @@ drainers: list[Service] = []
 closers: list[Service] = []
 health_sources: list[Callable[[], Awaitable[list[Health]]]] = []
 cleanups: list[Callable[[], Awaitable[None]]] = []
+# What a template's {"$name": argument} becomes when it is used: a function of the user's id and the argument.
+template_values: dict[str, Callable[[int, Any], Awaitable[Any]]] = {}
 _tasks: set[asyncio.Task[Any]] = set()
 
 

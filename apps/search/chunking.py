@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 # Measured in UTF-8 bytes, because a token of the model is a little over four bytes in Korean and English alike.
-MAX_BYTES = 1500
+MAX_BYTES = 1000
 MAX_HEADING_CHARS = 300
+CONTENTS_ENTRIES = 2
 
 # Where text may be cut, from the best place to the worst.
 _CUTS = [
@@ -63,24 +64,34 @@ def cut(blocks: Iterable[Block]) -> list[Piece]:
 
 
 def _sections(blocks: Iterable[Block]) -> Iterator[tuple[str, list[Block]]]:
-    """Headings with nothing under them, such as a list of contents, make no passages of their own."""
+    """Headings with nothing under them make no passages of their own, and a list of contents names no section."""
     path: dict[int, str] = {}
     section: list[Block] = []
-    has_body = False
+    has_body, entries = False, 0  # `entries` counts headings in a row that the next one closed
+
+    def heading() -> str:
+        return "\n".join(filter(None, path.values()))
+
     for raw in blocks:
         block = Block(clean(raw.text), raw.page, raw.level, clean(raw.label))
         if not block.text and not block.level:
             continue
+        opens_body = not block.level or block.label not in ("", block.text)
+        turned_page = bool(section) and section[-1].page != block.page
+        if entries >= CONTENTS_ENTRIES and (turned_page or (block.level and opens_body)):
+            yield "", section
+            path, section, entries = {}, [], 0
+        elif block.level and (has_body or turned_page):
+            yield heading(), section
+            section, has_body = [], False
         if block.level:
-            if has_body or (section and section[-1].page != block.page):
-                yield "\n".join(filter(None, path.values())), section
-                section, has_body = [], False
+            entries += bool(section) and section[-1].level >= block.level
             path = {level: name for level, name in path.items() if level < block.level}
             path[block.level] = " ".join((block.label or block.text).split())[:MAX_HEADING_CHARS]
         section += [block] if block.text else []
-        has_body = has_body or not block.level or block.label not in ("", block.text)
-    if section:
-        yield "\n".join(filter(None, path.values())), section
+        if opens_body:
+            has_body, entries = True, 0
+    yield heading() if entries < CONTENTS_ENTRIES else "", section
 
 
 def _split(text: str) -> Iterator[str]:

@@ -3,8 +3,8 @@
 import asyncio
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import IO, Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -38,12 +38,19 @@ class NewDocument:
 async def from_file(files: Files, file_id: str, name: str, metadata: dict[str, Any]) -> NewDocument:
     """The document gets a copy of its own, which lasts exactly as long as it does."""
     file = await files.describe(file_id)
-    if file.size > MAX_FILE_BYTES:
+    with (await files.path(file_id)).open("rb") as content:
+        copied = await from_bytes(files, content, file.name, file.size)
+    return replace(copied, name=name or copied.name, metadata=metadata)
+
+
+async def from_bytes(files: Files, content: IO[bytes], file_name: str, size: int) -> NewDocument:
+    if size > MAX_FILE_BYTES:
         raise too_large()
     with files.scratch() as folder:
-        await asyncio.to_thread(shutil.copyfile, await files.path(file_id), folder / "copy")
-        copy = await files.save(folder / "copy", file.name, file.content_type)
-    return NewDocument(name or file.name, blob_id=copy.id, metadata=metadata)
+        with (folder / "copy").open("wb") as copy:
+            await asyncio.to_thread(shutil.copyfileobj, content, copy)
+        saved = await files.save(folder / "copy", file_name)
+    return NewDocument(saved.name, blob_id=saved.id)
 
 
 def in_batches(items: Sequence[Any], size: int = BATCH) -> Iterable[Sequence[Any]]:
@@ -58,7 +65,8 @@ def add(collection_id: str, given: Sequence[NewDocument]) -> list[str]:
     """Queue documents, and return their ids. Each replaces the one of its name, which serves until it is ready."""
     rows: dict[str, Document] = {}
     for new in given:
-        check_metadata(new.metadata)
+        for row in [{"metadata": new.metadata}, *(new.source or {}).get("rows", [])]:
+            check_metadata(row["metadata"])
         name = " ".join(clean(new.name).split())
         if not 0 < len(name) <= 255 or name in rows:
             raise UserError(
@@ -73,6 +81,7 @@ def add(collection_id: str, given: Sequence[NewDocument]) -> list[str]:
         request_work(collection_id)
         for names in in_batches(list(rows)):
             retire(visible(collection_id).filter(name__in=names).exclude(status=Status.READY))
+        recent.forget()
         Document.objects.bulk_create(rows.values(), batch_size=BATCH)
         Blob.objects.filter(id__in=[new.blob_id for new in given if new.blob_id]).update(kept=True)
     return [row.id for row in rows.values()]

@@ -7,11 +7,11 @@ from statistics import fmean
 from typing import get_args
 
 from apps.search.chunking import clean
-from apps.search.retrieval import search_in
+from apps.search.retrieval import DEPTH, search_in
 from apps.search.schemas import Answered, Evaluation, Mode, Passage, QuestionIn, SearchOptions
 
 CUTOFF = 10
-PASSAGES = 100  # enough to reach ten documents
+PASSAGES = DEPTH  # enough to reach ten documents, and ranked as an ordinary search ranks them
 
 
 @dataclass(frozen=True)

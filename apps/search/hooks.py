@@ -1,9 +1,12 @@
 from django.conf import settings
 
-from apps.common.hooks import Health, cleanup, health_source, service
+from apps.common.hooks import Health, cleanup, health_source, service, template_values
 from apps.connections.breakers import unprotected
 from apps.search.ingestion import removal, worker
+from apps.search.samples import sample_collection
 from apps.search.store import location, open_store
+
+template_values["$collection"] = sample_collection
 
 
 @service("worker")

@@ -5,8 +5,8 @@ from decimal import Decimal
 from apps.search import analyser
 from apps.search.schemas import Passage
 
-DEFAULT_SIMILARITY = Decimal("0.7")
-SHARED_TERMS = 0.6
+DEFAULT_SIMILARITY = Decimal("0.75")  # suits the built-in model
+SHARED_TERMS = 0.7
 
 
 def is_relevant(query: str, passage: Passage, similarity: Decimal) -> bool:

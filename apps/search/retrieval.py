@@ -17,7 +17,7 @@ from apps.search.schemas import MAX_QUERY_CHARS, Passage, SearchOptions
 from apps.search.store import open_store
 from apps.search.store.shapes import Hits, MissingIndex, Query
 
-DEPTH = 100  # candidates from each leg
+DEPTH = 50  # candidates from each leg
 MAX_HIDDEN = 500
 _FIELDS = ("id", "document_id", "page", "row", "heading", "text", "metadata", "document__name", "document__metadata")
 

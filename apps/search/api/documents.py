@@ -1,6 +1,8 @@
 from collections.abc import Iterable
 from typing import Literal
 
+from ninja import File, UploadedFile
+
 from apps.accounts import access
 from apps.accounts.authentication import Request
 from apps.accounts.models import User
@@ -50,6 +52,19 @@ async def add_documents(request: Request, collection_id: str, body: DocumentsIn)
         else NewDocument(new.name, source={"title": new.title, "text": new.text}, metadata=new.metadata)
         for new in body.documents
     ]
+    return await _queue(collection_id, given)
+
+
+@router.post("/collections/{collection_id}/files", response={202: DocumentOut})
+async def upload_document(request: Request, collection_id: str, file: File[UploadedFile]) -> DocumentOut:
+    """Queue the multipart field `file`. It replaces the document of its name once it is indexed."""
+    await db(permitted_collection, request.auth, "edit", collection_id)
+    with file.open() as content:
+        new = await documents.from_bytes(StoredFiles(request.auth.id), content, file.name or "", file.size or 0)
+    return (await _queue(collection_id, [new])).items[0]
+
+
+async def _queue(collection_id: str, given: list[NewDocument]) -> Page[DocumentOut]:
     ids = await db(documents.add, collection_id, given)
     added = Document.objects.filter(id__in=ids).defer("source").select_related("blob")
     found = {document.id: document for document in await db(_describe, collection_id, added)}

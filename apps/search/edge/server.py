@@ -6,10 +6,14 @@ and ends when that input closes. If another process holds the folder, it prints 
 
 import asyncio
 import signal
+import socket
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from filelock import FileLock, Timeout
@@ -23,7 +27,8 @@ async def serve(folder: Path, key: str, port: int, announce: Callable[[str], Non
     """Answer until stopped or signalled. Raises `filelock.Timeout` if the folder is in use."""
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    with FileLock(folder / "lock", timeout=2):
+    with FileLock(folder / "lock", timeout=0):
+        (folder / ADDRESS).unlink(missing_ok=True)
         collections = Collections(folder / "collections")
         runner = web.AppRunner(application(collections, key), access_log=None, shutdown_timeout=2)
         await runner.setup()
@@ -47,10 +52,15 @@ async def _serve_parent(folder: Path) -> None:
         loop.call_soon_threadsafe(stop.set)
 
     threading.Thread(target=watch_parent, daemon=True).start()
-    try:
-        await serve(folder, key, 0, lambda url: print(url, flush=True), stop)
-    except Timeout:
-        print((folder / ADDRESS).read_text(), flush=True)
+    announce = partial(print, flush=True)
+    while not stop.is_set():
+        with suppress(Timeout):
+            return await serve(folder, key, 0, announce, stop)
+        with suppress(OSError):  # the holder is only starting, or is about to end
+            address = urlsplit((folder / ADDRESS).read_text())
+            socket.create_connection(("127.0.0.1", address.port or 0), 1).close()
+            return announce(address.geturl())
+        await asyncio.sleep(0.1)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,9 @@
 """The built-in model, loaded. It releases the interpreter's lock while it works."""
 
+import os
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 MAX_TOKENS = 512
@@ -11,7 +11,10 @@ MAX_TOKENS = 512
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        onnxruntime.disable_telemetry_events()
+        # ONNX Runtime reports usage to its maker unless this is set before it is imported.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # texts run side by side instead, which wastes nothing
         self._session = onnxruntime.InferenceSession(folder / "encoder.onnx", options, ["CPUExecutionProvider"])

@@ -64,9 +64,9 @@ class Lease:
         self._job.update(holder="", held_until=0, download_percent=None, error=error)
 
 
-def claim(limit: int) -> list[Lease]:
+def claim(limit: int, **only: str) -> list[Lease]:
     now, leases = time.time(), []
-    free = Job.objects.filter(due_at__lte=now, held_until__lt=now)
+    free = Job.objects.filter(due_at__lte=now, held_until__lt=now, **only)
     for collection_id, requests in list(free.order_by("due_at").values_list("pk", "requests")[:limit]):
         lease = Lease(collection_id, new_id(), requests)
         if free.filter(pk=collection_id).update(holder=lease.holder, held_until=now + settings.LEASE_SECONDS):

@@ -92,8 +92,12 @@ async def _read(sources: Sequence[dict[str, Any]]) -> list[Outcome]:
     return outcomes
 
 
+def digest_of(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
+
+
 def _chunk(document: Document, passage: dict[str, Any]) -> Chunk:
-    digest = hashlib.blake2b(indexed_text(passage["heading"], passage["text"]).encode(), digest_size=16).hexdigest()
+    digest = digest_of(indexed_text(passage["heading"], passage["text"]))
     return Chunk(collection_id=document.collection_id, document_id=document.id, digest=digest, **passage)
 
 

@@ -6,9 +6,11 @@ from contextlib import suppress
 
 from apps.common import signals
 from apps.common.db import db
-from apps.search.documents import PENDING, in_batches
+from apps.common.recent import recent
+from apps.search.documents import PENDING, Status, in_batches
+from apps.search.ingestion import worker
 from apps.search.ingestion.leases import PROGRESS
-from apps.search.models import Document
+from apps.search.models import Collection, Document
 
 _waiting: dict[asyncio.Event, str] = {}
 
@@ -32,9 +34,25 @@ async def until_settled(collection_id: str, ids: Sequence[str], progress: Callab
         left = ids
         while left := await db(_pending, left):
             progress(len(ids) - len(left), len(ids))
+            await worker.stand_in(collection_id)
+            if not await db(_pending, left[-1:]):
+                continue
             with suppress(TimeoutError):
                 await asyncio.wait_for(changed.wait(), 2)
             changed.clear()
     finally:
         del _waiting[changed]
     progress(len(ids), len(ids))
+
+
+def _first_documents(collection_id: str) -> list[str]:
+    held = Document.objects.filter(collection_id=collection_id)
+    if held.filter(status=Status.READY).exists():
+        return []
+    return list(held.filter(status__in=PENDING).values_list("id", flat=True))
+
+
+async def until_first_filled(collection: Collection, progress: Callable[[int, int], None]) -> None:
+    """While a collection's first documents are on their way, "nothing found" would mislead a run."""
+    if ids := await recent(_first_documents, collection.id):
+        await until_settled(collection.id, ids, progress)

@@ -22,6 +22,7 @@ RETRY_SECONDS = 5
 LONG_RETRY_SECONDS = 60
 
 _wake = asyncio.Event()
+_serving = False
 
 
 @signals.receiver(WORK)
@@ -29,7 +30,15 @@ def _on_work(_: str) -> None:
     _wake.set()
 
 
+async def stand_in(collection_id: str) -> None:
+    """In a process with no worker, such as `xgen run`, do the collection's work unless another process has it."""
+    for lease in [] if _serving else await db(claim, 1, pk=collection_id):
+        await work_on(lease)
+
+
 async def serve() -> None:
+    global _serving
+    _serving = True
     running: set[asyncio.Task[None]] = set()
     async with asyncio.TaskGroup() as group:
         while True:

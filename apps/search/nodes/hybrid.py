@@ -1,7 +1,9 @@
 from decimal import Decimal
 from typing import Any
 
+from apps.common.recent import recent
 from apps.search import retrieval
+from apps.search.ingestion.waiting import until_first_filled
 from apps.search.relevance import DEFAULT_SIMILARITY, is_relevant
 from apps.search.schemas import Fusion, Mode, Passage
 from apps.workflows.sdk import Context, Effect, NodeOutputs, NodeParams, node, param
@@ -76,6 +78,7 @@ async def run(params: Params, ctx: Context) -> Outputs:
     """Find passages in a collection by meaning and by keyword. It also gives them as `context` for a prompt, and says
     in `found` whether any is relevant.
     """
+    await until_first_filled(await recent(retrieval.collection_named, ctx.user_id, params.collection), ctx.progress)
     options = params.model_dump(exclude={"collection", "query", "similarity"})
     passages = await retrieval.search(ctx.user_id, params.collection, params.query, **options)
     sources = [f"[{number}] {passage.citation}" for number, passage in enumerate(passages, 1)]

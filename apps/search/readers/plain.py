@@ -7,16 +7,17 @@ from pathlib import Path
 import chardet
 
 from apps.common.errors import UserError
-from apps.search.chunking import Block
+from apps.search.chunking import Block, clean
 
 _LEVELS = {"편": 11, "장": 12, "절": 13, "관": 14}  # below any heading that a format marks as one
 _ARTICLE_LEVEL = 15
 _DIVISION = re.compile(r"제 ?\d+ ?([편장절관])(?:의\d+)?\s+[^.]{1,60}(?:<[^>]*>)?|(부 *칙)\s*(?:[<(].*)?")
 # "제43조(과태료) ①" opens an article. A wrapped line that begins "제43조(과태료)에 따라" or "제43조 및" only cites one.
 _ARTICLE = re.compile(
-    r"제 ?\d+ ?조(?:의\d+)?(?: ?[(\[【][^\n]{1,60}?[)\]】])?(?=\s|[①<]|$)"
-    r"(?!\s+(?:및|또는|내지|제\d|각|단서|본문|[전후]단))"
+    r"제 ?\d+ ?조(?:의\d+)?"
+    r"(?: ?[(\[【][^\n]{1,60}?[)\]】]|(?!\s+(?:[(\[【]|및|또는|내지|제\d|각 ?호|단서|본문|[전후]단)))(?=[\s①<.·…]|$)"
 )
+_PAGE_NUMBER = re.compile(r"[\s.·…\d-]*")  # all that follows an entry in a list of contents
 
 
 def decode(path: Path) -> str:
@@ -36,11 +37,12 @@ def read(path: Path) -> Iterator[Block]:
 
 
 def paragraph(text: str, page: int | None = None) -> Block:
-    line = text.strip()
+    line = clean(text)
     if division := _DIVISION.fullmatch(line):
         return Block(line, page, _LEVELS.get(division[1], _LEVELS["편"]))
     if article := _ARTICLE.match(line):
-        return Block(line, page, _ARTICLE_LEVEL, article[0])
+        is_entry = _PAGE_NUMBER.fullmatch(line, article.end())
+        return Block(line, page, _ARTICLE_LEVEL, line if is_entry else article[0])
     return Block(text, page)
 
 

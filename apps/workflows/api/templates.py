@@ -8,7 +8,7 @@ from ninja import Status
 
 from apps.accounts.access import require_editor
 from apps.accounts.authentication import Request
-from apps.common import exact_json
+from apps.common import exact_json, hooks
 from apps.common.api import Page, Router
 from apps.common.db import db
 from apps.common.errors import NotFound
@@ -50,6 +50,8 @@ async def use_template(request: Request, template_id: str) -> Status[WorkflowOut
             return [await with_samples(item) for item in value]
         if not isinstance(value, dict):
             return value
+        for key in value.keys() & hooks.template_values.keys():
+            return await hooks.template_values[key](request.auth.pk, value[key])
         if not (name := value.get("$sample")):
             return {key: await with_samples(item) for key, item in value.items()}
         if name not in uploaded:

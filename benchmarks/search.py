@@ -1,0 +1,161 @@
+"""Search at 100,000 passages, and ingestion. `SEARCH_PASSAGES` changes the size."""
+
+import itertools
+import json
+import os
+import statistics
+import time
+from typing import Any
+
+from benchmarks import search_corpus
+from benchmarks.harness import Bench, Flow, percentile
+from devtools.client import Client
+from devtools.processes import wait_until
+
+PASSAGES = int(os.environ.get("SEARCH_PASSAGES", 100_000))
+ANSWERS = {
+    "환불은 며칠 안에 처리되나요?": "환불은 영업일 기준 닷새 안에 처리한다.",
+    "연차 휴가는 며칠인가요?": "연차 휴가는 한 해에 15일이다.",
+    "When do staff get a new laptop?": "Staff get a new laptop every three years.",
+    "Who approves travel expenses?": "Travel expenses are approved by the team's manager.",
+}
+
+STORE_SIDE_BY_SIDE = """
+import asyncio, json, statistics, sys, time
+from qdrant_client import AsyncQdrantClient
+from apps.search import analyser
+from apps.search.retrieval import DEPTH
+from apps.search.store.calls import Store
+from apps.search.store.shapes import Point, Query
+from benchmarks import search_corpus
+
+async def main(name, count):
+    texts, vectors = list(search_corpus.passages(count)), search_corpus.vectors(count)
+    client = AsyncQdrantClient(":memory:")
+    local = Store(lambda request: request(client))
+    await local.create(name, search_corpus.DIMENSIONS)
+    for start in range(0, count, 1000):
+        some = range(start, min(start + 1000, count))
+        points = [Point(n + 1, vectors[n].tolist(), analyser.passage_weights(texts[n], 120), {}) for n in some]
+        await local.upsert(name, points)
+    result = {}
+    for side, store, queries in (("embedded", Store(), 100), ("local", local, 5)):
+        times = []
+        for n in range(queries + 1):
+            query = Query(vectors[n * 7].tolist(), analyser.query_weights(texts[n * 7][:40]), 15, DEPTH)
+            began = time.perf_counter()
+            hits = await store.search(name, query)
+            times.append((time.perf_counter() - began) * 1000)
+            assert next(iter(hits.best)) == n * 7 + 1, (side, n)
+        result[side] = statistics.median(times[1:])
+    print(json.dumps(result))
+
+asyncio.run(main(sys.argv[1], int(sys.argv[2])))
+"""
+
+BARE_EMBEDDER = """
+import asyncio, sys, time
+from apps.search.embedding import local
+from apps.search.models import Chunk
+
+texts = list(Chunk.objects.filter(collection_id=sys.argv[1]).values_list("text", flat=True))
+
+async def main():
+    await local.embed(["warm"], urgent=False)
+    began = time.perf_counter()
+    await local.embed(texts, urgent=False)
+    print(len(texts) / (time.perf_counter() - began))
+
+asyncio.run(main())
+"""
+
+
+class Collection:
+    def __init__(self, api: Client, name: str) -> None:
+        self.api, self.id = api, api.call("POST", "/collections", {"name": name})["id"]
+        self.path = f"/collections/{self.id}"
+
+    def queue(self, texts: list[str], prefix: str) -> None:
+        documents = [{"name": f"{prefix} {number}", "text": text} for number, text in enumerate(texts)]
+        self.api.call("POST", f"{self.path}/documents", {"documents": documents})
+
+    def state(self) -> Any:
+        return self.api.call("GET", self.path)
+
+    def settle(self, pause: float = 0.2) -> None:
+        deadline = time.monotonic() + 1800
+        while (state := self.state())["busy"]:
+            assert not state["error"] and time.monotonic() < deadline, state
+            time.sleep(pause)
+
+    def ask(self, question: str, answer: str) -> float:
+        began = time.perf_counter()
+        passages = self.api.call("POST", f"{self.path}/search", {"query": question})["passages"]
+        took = (time.perf_counter() - began) * 1000
+        assert answer in [passage["text"] for passage in passages], question
+        return took
+
+
+def bench_large(bench: Bench) -> None:
+    collection = Collection(bench.api, "large")
+    began = time.perf_counter()
+    seed = "import sys; from benchmarks.search_corpus import queue; queue(sys.argv[1], int(sys.argv[2]))"
+    bench.xgen.python(seed, collection.id, PASSAGES)
+    collection.queue(list(ANSWERS.values()), "answer")
+    collection.settle(pause=2)
+    bench.report("indexing passages whose vectors are known", PASSAGES / (time.perf_counter() - began), "a second")
+
+    # Real questions, and words of the made-up passages, whose terms are common ones.
+    texts = list(search_corpus.passages(200))
+    asked = [*ANSWERS.items()] * 50 + [(text[:60], text) for text in texts]
+    [(index,)] = bench.xgen.sql("select id from search_index where state = 'serving'")
+    if not bench.xgen.services and PASSAGES >= 10_000:
+        state = bench.xgen.home / "vectors" / "collections" / f"xgen_{index}" / "state.json"
+        bench.report(
+            "hybrid query before the graph is built, p50",
+            statistics.median(itertools.starmap(collection.ask, asked[::10])),
+            "ms",
+        )
+        wait_until(lambda: json.loads(state.read_bytes())["fresh"] < 10_000, "the graph", timeout=900)
+    times = list(itertools.starmap(collection.ask, asked))
+    bench.report(
+        f"hybrid query at {PASSAGES:,} passages, through the API, p50", statistics.median(times), "ms", at_most=25
+    )
+    bench.report("the same, p95", percentile(times, 0.95), "ms")
+
+    name = f"{bench.xgen.env.get('XGEN_NAMESPACE', 'xgen')}_{index}"
+    sides = json.loads(bench.xgen.python(STORE_SIDE_BY_SIDE, name, PASSAGES))
+    bench.report("the store's part, p50", sides["embedded"], "ms")
+    bench.report("the same calls in the client's local mode, p50", sides["local"], "ms")
+    bench.report("the store against local mode", sides["local"] / sides["embedded"], "times", at_least=20)
+
+
+def bench_ingestion(bench: Bench) -> None:
+    small = Collection(bench.api, "small")
+    small.queue(list(ANSWERS.values()), "answer")
+    small.settle()
+    workflow = bench.api.publish(Flow(name="text").output(text="Hello {{ start.name }}"))
+
+    def run() -> float:
+        began = time.perf_counter()
+        assert bench.api.outputs(workflow, name="Seoul") == {"text": "Hello Seoul"}
+        return (time.perf_counter() - began) * 1000
+
+    collection = Collection(bench.api, "ingested")
+    began = time.perf_counter()
+    collection.queue(list(search_corpus.passages(800, words=80)), "first")
+    collection.settle()
+    rate = collection.state()["passages"] / (time.perf_counter() - began)
+    bare = float(bench.xgen.python(BARE_EMBEDDER, collection.id))
+    bench.report("ingestion", rate, "passages/s")
+    bench.report("the embedder alone", bare, "passages/s")
+    bench.report("ingestion against the embedder alone", 100 * rate / bare, "%", at_least=80)
+
+    for when in ("idle", "during ingestion"):
+        if when != "idle":
+            collection.queue(list(search_corpus.passages(600, words=80, seed=2)), "second")
+        timed = [(small.ask(*pair), run()) for pair in [*ANSWERS.items()] * 25]
+        assert collection.state()["busy"] == (when != "idle")
+        for name, times in zip(("search", "run"), zip(*timed, strict=True), strict=True):
+            bench.report(f"a {name}, {when}, p50", statistics.median(times), "ms")
+            bench.report(f"a {name}, {when}, p95", percentile(list(times), 0.95), "ms")
