@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from apps.common.errors import UserError
-from apps.workflows.engine.plan import PlannedNode
+from apps.workflows.engine.plan import ERROR_PORT, Link, PlannedNode
 
 
 def gate_problems(nodes: list[PlannedNode]) -> Iterator[tuple[str, UserError]]:
@@ -14,23 +14,41 @@ def gate_problems(nodes: list[PlannedNode]) -> Iterator[tuple[str, UserError]]:
         yield from gate_problems(gate.body)
         if not (gate.spec.gate and effects):
             continue
+        impossible = _ruled_out_by(gate, nodes)
         for port in gate.ports:
-            for join, effect in _bypasses(gate, port, nodes[position + 1 :], effects):
-                if join not in reported:
+            for join, effect in _bypasses(gate, port, nodes[position + 1 :], impossible):
+                if effect in effects and join not in reported:
                     reported.add(join)
                     yield join.id, _problem(gate, effect)
 
 
+def _ruled_out_by(gate: PlannedNode, nodes: list[PlannedNode]) -> set[Link]:
+    """Edges that cannot deliver in a run that reaches the gate, such as the other branch of an outer gate."""
+    needed, impossible = {gate}, set[Link]()
+    for node in reversed(nodes):
+        if node in needed and (node.written.join == "all" or len(node.incoming) == 1):
+            for taken in node.incoming:
+                needed.add(taken.source)
+                others = (link for link in taken.source.outgoing if link.port != taken.port)
+                impossible.update(
+                    link for link in others if link.source.spec.gate or ERROR_PORT in (link.port, taken.port)
+                )
+    for node in nodes if impossible else ():
+        if node.incoming and impossible.issuperset(node.incoming):
+            impossible.update(node.outgoing)
+    return impossible
+
+
 def _bypasses(
-    gate: PlannedNode, port: str, later: list[PlannedNode], effects: set[PlannedNode]
+    gate: PlannedNode, port: str, later: list[PlannedNode], impossible: set[Link]
 ) -> Iterator[tuple[PlannedNode, PlannedNode]]:
-    """Suppose that the gate leaves by `port`. Yield (join, effect) for each effect that only its other ports lead to,
+    """Suppose that the gate leaves by `port`. Yield (join, node) for each node that only its other ports lead to,
     and that an unchosen join lets run anyway."""
     chosen: set[PlannedNode] = set()
     skipped: set[PlannedNode] = set()
     leaked: dict[PlannedNode, PlannedNode] = {}
     for node in later:
-        links = node.incoming
+        links = [link for link in node.incoming if link not in impossible]
         dead = [link.source in skipped or (link.source is gate and link.port != port) for link in links]
         if links and (any(dead) if node.written.join == "all" else all(dead)):
             skipped.add(node)
@@ -40,8 +58,7 @@ def _bypasses(
             earlier = next((leaked[link.source] for link in links if link.source in leaked), None)
             if join := earlier or (node if any(dead) else None):
                 leaked[node] = join
-                if node in effects:
-                    yield join, node
+                yield join, node
 
 
 def _problem(gate: PlannedNode, effect: PlannedNode) -> UserError:

@@ -149,6 +149,8 @@ class Worker:
     async def drain(self) -> None:
         """Let calls in flight finish for a while, and put every run back in the queue."""
         self.draining = True
+        if self.held:
+            logger.warning("Handing over %d runs once their calls in flight have finished", len(self.held))
         for run in self.held:
             run.stop(Stop.HAND_OVER)
         if self.held:

@@ -1,0 +1,85 @@
+"""What the editor asks of the API: partial runs, reuse, pins, samples, previews and saved tests."""
+
+import pytest
+
+from tests.harness import Flow
+
+
+class Draft:
+    def __init__(self, api, server):
+        self.api, self.url = api, server.on("/paid", {"n": 1}, {"n": 2}, {"n": 3})
+        self.id, self.revision = api.create(self.flow("{{ paid.body.n }}")), 1
+        self.path = f"/workflows/{self.id}"
+
+    def flow(self, last, query=""):
+        return Flow().add("paid", "http.request", url=self.url + query).output(v=last)
+
+    def edit(self, flow):
+        self.revision = self.api.call("PUT", self.path, {"revision": self.revision, "document": flow})["revision"]
+
+    def run(self, **body):
+        return self.api.call("POST", f"{self.path}/draft/runs", body, wait=30)
+
+
+@pytest.fixture
+def draft(api, server):
+    return Draft(api, server)
+
+
+def test_editing_the_last_node_repeats_no_call_but_editing_the_call_does(api, draft):
+    draft.run()
+    draft.edit(draft.flow("{{ paid.body.n * 10 }}"))
+    stale = {node: sample["stale"] for node, sample in api.call("GET", f"{draft.path}/samples").items()}
+
+    assert stale == {"start": False, "paid": False, "result": True}
+    assert draft.run()["outputs"] == {"v": 10}
+    assert draft.run(force=["paid"])["outputs"] == draft.run()["outputs"] == {"v": 20}
+    draft.edit(draft.flow("{{ paid.body.n * 10 }}", "?other"))
+    assert draft.run()["outputs"] == {"v": 30}
+
+
+def test_running_up_to_a_node_ignores_what_is_broken_after_it(api, draft):
+    draft.edit(draft.flow("{{ broken"))
+
+    assert api.post(f"{draft.path}/draft/runs", json={}).status_code == 422
+    assert [step["node"] for step in api.steps(draft.run(until="paid"))] == ["start", "paid"]
+
+
+def test_pins_and_reuse_serve_the_editor_and_never_a_triggered_run(api, draft):
+    first = draft.run()
+    api.call("PUT", f"{draft.path}/pins/paid", {"run": first["id"], "step": api.step(first, "paid")["number"]})
+    pinned = draft.run(reuse=False)
+
+    assert (pinned["outputs"], api.step(pinned, "paid")["origin"]) == ({"v": 1}, "pinned")
+    assert api.outputs(api.publish(draft.id)) == {"v": 2}
+    api.call("DELETE", f"{draft.path}/pins/paid")
+    assert draft.run(reuse=False)["outputs"] == {"v": 3}
+
+
+def test_a_preview_sees_the_latest_data_and_a_loops_first_item(api, draft):
+    flow = draft.flow(1).add("loop", "for_each", after="paid", items="{{ [paid.body.n + 4] }}")
+    draft.edit(flow.add("inside", "set", parent="loop"))
+    draft.run(until="paid")
+
+    def preview(value):
+        return api.call("POST", f"{draft.path}/preview", {"node": "inside", "value": value})
+
+    assert preview("{{ paid.body.n }} of {{ loop.item }}")["value"] == "1 of 5"
+    assert "no “m”" in preview("{{ paid.body.m }}")["error"]["message"]
+
+
+def test_a_failing_saved_test_stops_a_publish(api):
+    cases = [
+        {"name": "doubles", "inputs": {"n": 2}, "expected": {"v": 4}},
+        {"name": "odd", "inputs": {"n": 3}, "expected": {"v": 7}},
+    ]
+    workflow = api.create(Flow(n="number").output(v="{{ start.n * 2 }}") | {"tests": cases})
+
+    results = api.call("POST", f"/workflows/{workflow}/tests")
+
+    assert [(r["passed"], r["differences"]) for r in results] == [
+        (True, []),
+        (False, [{"output": "v", "expected": 7, "actual": 6}]),
+    ]
+    assert "“odd” failed" in api.post(f"/workflows/{workflow}/publish").json()["error"]["message"]
+    assert api.call("POST", f"/workflows/{workflow}/publish", {"skip_tests": True})["published_version"] == 1
