@@ -98,11 +98,6 @@ async def optimise_collection(request: Request, collection_id: str) -> None:
     await _administer(request, administration.optimise, collection_id)
 
 
-@router.delete("/ops/collections/{collection_id}", response={204: None})
-async def delete_any_collection(request: Request, collection_id: str) -> None:
-    await _administer(request, administration.delete, collection_id)
-
-
 async def _administer(request: Request, action: Callable[[str], Awaitable[None]], collection_id: str) -> None:
     access.require_admin(request.auth)
     await action(collection_id)

@@ -26,8 +26,8 @@ async def _database() -> str:
 
 
 async def _broker() -> str:
-    await queue_depths()
-    return "RabbitMQ" if settings.RABBITMQ_URL else "Dramatiq"
+    depths = ", ".join(f"{lane} {depth['ready']:,}" for lane, depth in (await queue_depths()).items())
+    return f"{'RabbitMQ' if settings.RABBITMQ_URL else 'Dramatiq'} · {depths}"
 
 
 async def _redis() -> None:

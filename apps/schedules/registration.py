@@ -52,8 +52,9 @@ def set_enabled(user: User, schedule: Schedule, enabled: bool) -> None:
 def twin_of(schedule: Schedule) -> Schedule | None:
     """Another schedule of the workflow with the same meaning and inputs, however its cron is spelt."""
     meaning = _meaning(schedule)
-    others = Schedule.objects.with_timing().filter(workflow=schedule.workflow).exclude(pk=schedule.pk)
-    return next((other for other in others if other.inputs == schedule.inputs and _meaning(other) == meaning), None)
+    others = Schedule.objects.filter(workflow=schedule.workflow).exclude(pk=schedule.pk)
+    alike = [pk for pk, inputs in others.values_list("pk", "inputs") if inputs == schedule.inputs]
+    return next((other for other in others.with_timing().filter(pk__in=alike) if _meaning(other) == meaning), None)
 
 
 def _meaning(schedule: Schedule) -> tuple[object, ...]:

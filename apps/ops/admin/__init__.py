@@ -3,9 +3,16 @@ from django_celery_beat.models import ClockedSchedule, CrontabSchedule, Interval
 from apps.ops.admin.schedules import TaskAdmin
 from apps.ops.admin.site import Site
 from apps.ops.admin.timings import ClockedAdmin, CrontabAdmin, IntervalAdmin
+from apps.ops.wording import t_lazy
 
 site = Site()
-site.register(PeriodicTask, TaskAdmin)
-site.register(CrontabSchedule, CrontabAdmin)
-site.register(IntervalSchedule, IntervalAdmin)
-site.register(ClockedSchedule, ClockedAdmin)
+
+for model, pages, english, korean in [
+    (PeriodicTask, TaskAdmin, "schedule", "일정"),
+    (CrontabSchedule, CrontabAdmin, "crontab", "크론탭"),
+    (IntervalSchedule, IntervalAdmin, "interval", "간격"),
+    (ClockedSchedule, ClockedAdmin, "one-off time", "1회 실행"),
+]:
+    # The editor's words for them. Beat's own Korean leaves these in English.
+    model._meta.verbose_name, model._meta.verbose_name_plural = t_lazy(english, korean), t_lazy(f"{english}s", korean)
+    site.register(model, pages)

@@ -41,6 +41,17 @@ def _activity(view: View) -> Context:
         return {"activity": figures, "charts": charts(figures, view.period, view.zone)}
 
 
+async def _summary(_: View) -> Context:
+    report, letters, overdue = await asyncio.gather(
+        health.report(), db(queues.dead_letters().count), db(overdue_schedules().count)
+    )
+    try:
+        stopped = sum(breaker.state != "closed" for breaker in await health.within_limit(list_breakers()))
+    except Exception:
+        stopped = 0  # their store is down, which shows among the failing
+    return {"failing": len(report.failing), "stopped": stopped, "letters": letters, "overdue": overdue}
+
+
 async def _health(_: View) -> Context:
     report = await health.report()
     return {"report": report, "checks": sorted(report.checks, key=lambda check: (check.ok, check.kind != "core"))}
@@ -88,6 +99,7 @@ def _retention(_: View) -> Context:
 
 
 PANELS: dict[str, Callable[[View], Awaitable[Context]]] = {
+    "summary": _summary,
     "activity": partial(db, _activity),
     "health": _health,
     "breakers": _breakers,

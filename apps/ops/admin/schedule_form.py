@@ -12,6 +12,7 @@ from apps.accounts.models import User
 from apps.common import exact_json
 from apps.common.errors import UserError
 from apps.ops.admin.timings import crontab_in_words, invalid
+from apps.ops.templatetags.ops import moment
 from apps.ops.wording import t, t_lazy
 from apps.schedules.models import Schedule
 from apps.schedules.registration import TASK, require_future, task_name, twin_of
@@ -62,7 +63,16 @@ class TaskForm(forms.ModelForm):
     class Meta:
         model = PeriodicTask
         fields = ("name", "enabled", *TIMINGS, "start_time", "expires", "one_off")
-        help_texts = dict.fromkeys(("enabled", *TIMINGS), "")
+        help_texts = dict.fromkeys(fields, "")
+        labels = {
+            "enabled": t_lazy("On", "사용"),
+            "crontab": t_lazy("Crontab", "크론탭"),
+            "interval": t_lazy("Interval", "간격"),
+            "clocked": t_lazy("One-off time", "1회 실행"),
+            "start_time": t_lazy("Not before", "시작"),
+            "expires": t_lazy("Until", "종료"),
+            "one_off": t_lazy("Only once", "한 번만 실행"),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -75,6 +85,7 @@ class TaskForm(forms.ModelForm):
             **self.initial,
         }
         self.fields["crontab"].label_from_instance = crontab_in_words  # type: ignore[attr-defined]
+        self.fields["clocked"].label_from_instance = lambda clocked: moment(clocked.clocked_time)  # type: ignore[attr-defined]
 
     def clean_inputs(self) -> dict[str, Any]:
         try:

@@ -6,8 +6,9 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.utils.text import capfirst
 from django_celery_beat import admin as beat
-from django_celery_beat.models import PERIOD_CHOICES, CrontabSchedule
+from django_celery_beat.models import CrontabSchedule
 
 from apps.accounts.audit import audit
 from apps.common.errors import UserError
@@ -30,6 +31,9 @@ class Audited(admin.ModelAdmin):
     """Changes go to the audit log, and a deletion lists the schedules it takes, not each of their slots."""
 
     show_facets = admin.ShowFacets.NEVER
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": capfirst(self.opts.verbose_name_plural)})
 
     def log_addition(self, request: Any, obj: Any, message: Any) -> Any:
         audit(request.user, f"admin.{self.opts.model_name}.add", name=str(obj))
@@ -59,6 +63,20 @@ class TasksInline(beat.PeriodicTaskInline):
 
 
 class CrontabForm(forms.ModelForm):
+    class Meta:
+        help_texts = {
+            "minute": "0–59 · 0,30 · */15",
+            "hour": "0–23 · 9-17",
+            "day_of_month": t_lazy("1–31, or L for the last day", "1–31, 말일은 L"),
+            "month_of_year": "1–12 · JAN–DEC",
+            "day_of_week": t_lazy(
+                "0–7 or SUN–SAT. With a day of the month too, it fires on both.",
+                "0–7 또는 SUN–SAT. 날짜도 지정하면 둘 중 하나만 맞아도 실행됩니다.",
+            ),
+            "timezone": "",
+        }
+        labels = {"timezone": t_lazy("Time zone", "시간대")}
+
     def clean(self) -> Any:
         fields = self.cleaned_data
         if fields.keys() >= set(CRON_FIELDS):
@@ -90,6 +108,10 @@ class CrontabAdmin(Audited, beat.CrontabScheduleAdmin):
 
 
 class IntervalForm(forms.ModelForm):
+    class Meta:
+        labels = {"every": t_lazy("Every", "간격"), "period": t_lazy("Unit", "단위")}
+        help_texts = {"every": "", "period": ""}
+
     def clean(self) -> Any:
         every, period = self.cleaned_data.get("every"), self.cleaned_data.get("period")
         if every and period and every * timedelta(**{period: 1}).total_seconds() > LONGEST_INTERVAL:
@@ -102,8 +124,16 @@ class IntervalAdmin(Audited, beat.IntervalScheduleAdmin):
     inlines = (TasksInline,)
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        return db_field.formfield(choices=[choice for choice in PERIOD_CHOICES if choice[0] != "microseconds"])
+        units = {"minutes": "분", "hours": "시간", "days": "일", "seconds": "초"}
+        return db_field.formfield(choices=[(unit, t(unit, korean)) for unit, korean in units.items()], **kwargs)
+
+
+class ClockedForm(forms.ModelForm):
+    class Meta:
+        labels = {"clocked_time": t_lazy("At", "실행 시각")}
+        help_texts = {"clocked_time": t_lazy("In your browser's time zone.", "브라우저의 시간대 기준입니다.")}
 
 
 class ClockedAdmin(Audited, beat.ClockedScheduleAdmin):
+    form = ClockedForm
     inlines = (TasksInline,)

@@ -95,7 +95,8 @@ def moment(at: float | datetime) -> str:
 @register.filter
 def relative(at: float | datetime) -> str:
     ahead = (at.timestamp() if isinstance(at, datetime) else at) - time.time()
-    span = wording.duration(max(round(abs(ahead)), 1))
+    unit = next(size for size in (86_400, 3600, 60, 1) if abs(ahead) >= 2 * size or size == 1)
+    span = wording.duration(max(round(abs(ahead) / unit), 1) * unit)
     words = wording.t(f"in {span}", f"{span} 후") if ahead > 0 else wording.t(f"{span} ago", f"{span} 전")
     return format_html('<time title="{}">{}</time>', moment(at), words)
 
