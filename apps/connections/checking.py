@@ -1,13 +1,15 @@
 """Trying a connection, for its Test button and the dashboard."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from apps.common.errors import TransientError, XgenError
 from apps.connections.breakers import unprotected
 from apps.connections.opening import Opened
+
+T = TypeVar("T")
 
 TEST_SECONDS = 20
 
@@ -25,14 +27,19 @@ def redacting(connection: Opened[Any]) -> Iterator[None]:
 
 async def check(connection: Opened[Any]) -> str | None:
     """Run its kind's test. Neither the detail nor the error holds a secret."""
+    detail = await attempt(connection, connection.settings.test(connection))
+    return detail and connection.redact(detail)
+
+
+async def attempt(connection: Opened[Any], call: Awaitable[T]) -> T:
+    """A call that a person waits for: past the breaker, within a time limit, and with its errors redacted."""
     try:
         with unprotected(), redacting(connection):
             async with asyncio.timeout(TEST_SECONDS):
-                detail = await connection.settings.test(connection)
+                return await call
     except TimeoutError:
         place = connection.endpoint.authority
         raise TransientError(
             f"{place} did not answer within {TEST_SECONDS} s.",
             ko=f"{place}이(가) {TEST_SECONDS}초 안에 응답하지 않았습니다.",
         ) from None
-    return detail and connection.redact(detail)

@@ -10,7 +10,7 @@ from apps.accounts.models import User
 from apps.common.api import Body
 from apps.common.db import db
 from apps.mcp_nodes.endpoint.calls import Builtin, Call
-from apps.workflows.engine.inputs import Input
+from apps.mcp_nodes.input_schema import input_schema
 from apps.workflows.models import Workflow
 from apps.workflows.runtime.following import wait_for_run
 from apps.workflows.runtime.plans import target_of
@@ -19,16 +19,6 @@ from apps.workflows.runtime.visibility import fetch_run
 
 PREFIX = "workflow_"  # and the id, so that a tool's name outlives a renaming
 WAIT_SECONDS = 50  # clients commonly give up after 60
-
-_SCHEMAS: dict[str, dict[str, Any]] = {
-    "text": {"type": "string"},
-    "choice": {"type": "string"},
-    "number": {"type": "number"},
-    "boolean": {"type": "boolean"},
-    "date": {"type": "string", "format": "date"},
-    "file": {"type": "string", "description": "The id of an uploaded file."},
-    "json": {},
-}
 
 
 def workflow_tools(user: User) -> list[Tool]:
@@ -40,24 +30,10 @@ def workflow_tools(user: User) -> list[Tool]:
             title=target.name,
             # Many clients show a model only the name and the description.
             description=f"Run the workflow “{target.name}”. {target.plan.document.description}".strip(),
-            input_schema={
-                "type": "object",
-                "properties": {item.name: _schema_of(item) for item in target.inputs},
-                "required": [item.name for item in target.inputs if item.required and item.default is None],
-                "additionalProperties": False,
-            },
+            input_schema=input_schema(target.inputs),
         )
         for target in targets
     ]
-
-
-def _schema_of(item: Input) -> dict[str, Any]:
-    schema = dict(_SCHEMAS[item.type])
-    if item.label:
-        schema["title"] = item.label
-    if item.type == "choice":
-        schema["enum"] = item.choices
-    return schema
 
 
 async def run_workflow(tool_name: str, call: Call) -> dict[str, Any]:

@@ -28,6 +28,7 @@ from apps.workflows.runtime.files import StoredFiles
 from apps.workflows.runtime.plans import Target, draft_target
 from apps.workflows.runtime.samples import expression_scope, latest_steps, recent_draft_runs
 from apps.workflows.runtime.submission import Submission, checked_inputs
+from apps.workflows.runtime.visibility import visible_runs
 from apps.workflows.sdk.handles import handle_ids
 
 router = Router(tags=["editor"])
@@ -105,7 +106,7 @@ async def preview(request: Request, workflow_id: str, body: Preview) -> HttpResp
 def pin_outputs(request: Request, workflow_id: str, node: str, body: Pin) -> Status[None]:
     """Runs of the draft take these outputs instead of running the node. Published runs never do."""
     workflow = fetch(request.auth, "edit", Workflow, pk=workflow_id)
-    if not workflow.runs.filter(pk=body.run).exists():
+    if not visible_runs(request.auth).filter(workflow=workflow, pk=body.run).exists():
         raise NotFound("The workflow has no such run.", ko="그런 실행이 없습니다.")
     step = fetch_step(body.run, body.step)
     if step.outputs is None or step.node != node or step.path:

@@ -1,5 +1,6 @@
 """The engine's side of `sdk.Context`, where its methods are documented."""
 
+import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
@@ -41,7 +42,7 @@ class StepContext:
         self.timeout = step.timeout
         self._details = step.record.details
         self._waits = 0
-        self._progress_at = 0.0
+        self._progress_due = False
 
     @property
     def upstream(self) -> Mapping[str, Mapping[str, Any]]:
@@ -77,15 +78,20 @@ class StepContext:
 
     def progress(self, done: int, total: int | None = None) -> None:
         self._details["progress"] = {"done": done, "total": total}
-        if (now := time.monotonic()) > self._progress_at:
-            self._progress_at = now + PROGRESS_SECONDS
+        if not self._progress_due:
+            self._progress_due = True
+            asyncio.get_running_loop().call_later(PROGRESS_SECONDS, self._tell_progress)
+
+    def _tell_progress(self) -> None:
+        self._progress_due = False
+        if self._step.record.ended_at is None and self._state.stopping is None:
             self._step.save()
 
     def hide(self, *secrets: str) -> None:
         self._state.redactor.add(*secrets)
 
-    def check_budget(self) -> None:
-        self._state.check_budget()
+    def check_budget(self, *, priced: bool = True) -> None:
+        self._state.check_budget(priced)
 
     def spend(self, input_tokens: int, output_tokens: int, cost: Decimal) -> None:
         usage = self._details.setdefault("usage", {"input_tokens": 0, "output_tokens": 0, "cost": 0})

@@ -64,8 +64,15 @@ class RunState:
         for call in self.calls:
             call.cancel()
 
-    def check_budget(self) -> None:
+    def check_budget(self, priced: bool) -> None:
         briefing = self.briefing
+        if briefing.cost_budget is not None and not priced:
+            raise UserError(
+                "The run has a budget in money, but this model has no price. Add one to its connection; it may be 0.",
+                ko="실행에 금액 예산이 있지만 이 모델의 요금이 없습니다. 연결에 요금을 입력하세요(0도 가능).",
+                code=BUDGET_CODE,
+                field="connection",
+            )
         if briefing.tokens_before + self.tokens >= briefing.token_budget:
             limit = f"{briefing.token_budget:,} tokens", f"{briefing.token_budget:,}토큰"
         elif briefing.cost_budget is not None and briefing.cost_before + self.cost >= briefing.cost_budget:

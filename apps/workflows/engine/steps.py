@@ -59,6 +59,7 @@ class Step:
     title: str = ""
     private: bool = False
     owner: "Step | None" = None  # the loop, batch or call that it is part of
+    failed_paths: set[tuple[str, str]] | None = None  # of the steps that it owns
     record: StepRecord = None  # type: ignore[assignment]
 
     async def run(self) -> Result:
@@ -68,6 +69,12 @@ class Step:
         finally:
             if self.owner and self.record and (not self.record.delivered or "partial" in self.record.details):
                 self.owner.record.details["partial"] = True
+                self.owner.failed_paths = self.owner.failed_paths or set()
+                self.owner.failed_paths.add((self.node, self.path))
+            elif self.owner and self.owner.failed_paths:  # it may be the second go of one that failed
+                self.owner.failed_paths.discard((self.node, self.path))
+                if not self.owner.failed_paths:
+                    self.owner.record.details.pop("partial", None)
 
     async def _resolve(self, earlier: StepRecord | None) -> Result:
         if earlier is None:

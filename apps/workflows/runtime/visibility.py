@@ -9,11 +9,11 @@ from apps.workflows.runtime.views import no_such_run
 
 
 def visible_runs(user: User) -> QuerySet[Run]:
-    """All runs of the workflows that they may edit, and their own runs of those they may use."""
+    """Their own runs of the workflows that they may use, and of those they may edit all but other people's chats."""
     if user.is_admin and user.is_active:
         return Run.objects.all()
     editable, usable = (permitted(user, action, Workflow).values("pk") for action in ("edit", "use"))  # type: ignore[arg-type]
-    return Run.objects.filter(Q(workflow__in=editable) | Q(caller=user, workflow__in=usable))
+    return Run.objects.filter((Q(workflow__in=editable) & ~Q(trigger="chat")) | Q(caller=user, workflow__in=usable))
 
 
 def fetch_run(user: User, run_id: str) -> Run:

@@ -83,8 +83,8 @@ class Context(Protocol):
     def hide(self, *secrets: str) -> None:
         """Redact these from all outputs, errors, logs and events of the run, from now on."""
 
-    def check_budget(self) -> None:
-        """Raise if the run has spent its budget. Call it before each paid call."""
+    def check_budget(self, *, priced: bool = True) -> None:
+        """Call it before each paid call. Raises if the budget is spent, or is in money and the call has no price."""
 
     def spend(self, input_tokens: int, output_tokens: int, cost: Decimal) -> None:
         """Record a paid call on the step and the run."""
