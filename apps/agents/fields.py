@@ -41,7 +41,7 @@ LARGEST = 10**18  # a table's column holds it, whatever its type
 class AnswerField(NodeParams):
     name: Name = param(("Name", "이름"))
     type: FieldType = param(("Type", "유형"), "text", choices=TYPE_TITLES)
-    choices: list[Name] = param(("Choices", "선택지"), [], show_if={"type": ["choice"]}, widget="tags")
+    choices: list[Name] = param(("Choices", "선택지"), [], show_if={"type": ["choice"]}, widget="choices")
     description: str = param(("What it means", "설명"), "", widget="text")
     optional: bool = param(("May be empty", "비어 있어도 됨"), False)
 

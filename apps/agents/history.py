@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from apps.agents.digests import digest
 from apps.agents.models import Turn
-from apps.common import exact_json
 from apps.common.db import db
 from apps.connections.providers.wire import Message
 from apps.workflows.models import Run
@@ -27,12 +27,15 @@ def memory_param(default: int) -> Any:
     )
 
 
-def answer_in(outputs: dict[str, Any] | None) -> str | None:
-    """A chat's answer is the output `answer`, or else its only output."""
-    if outputs is None:
-        return None
-    value = next(iter(outputs.values())) if len(outputs) == 1 else outputs.get(ANSWER_OUTPUT, outputs or "")
-    return value if isinstance(value, str) else exact_json.pretty(value)
+def interaction_id(user_id: int, workflow_id: str, conversation: str) -> str:
+    return digest(user_id, workflow_id, conversation)
+
+
+def split_answer(outputs: dict[str, Any] | None) -> tuple[str | None, dict[str, Any]]:
+    """A chat's answer, which is the output `answer` or else the first text, and its other outputs."""
+    texts = {name: value for name, value in (outputs or {}).items() if isinstance(value, str)}
+    chosen = ANSWER_OUTPUT if ANSWER_OUTPUT in texts else next(iter(texts), "")
+    return texts.get(chosen), {name: value for name, value in (outputs or {}).items() if name != chosen}
 
 
 async def earlier_messages(ctx: Context, exchanges: int) -> list[Message]:
@@ -44,6 +47,6 @@ async def earlier_messages(ctx: Context, exchanges: int) -> list[Message]:
     latest = turns.order_by("-run_id").values_list("run__inputs", "run__outputs")[:exchanges]
     messages: list[Message] = []
     for inputs, outputs in reversed(await db(list, latest)):
-        if answer := answer_in(outputs):
+        if answer := split_answer(outputs)[0]:
             messages += [{"role": "user", "text": inputs[MESSAGE_INPUT]}, {"role": "assistant", "text": answer}]
     return messages

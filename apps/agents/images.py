@@ -16,9 +16,8 @@ SIGNATURES = {
 }
 
 
-async def user_message(ctx: Context, text: str, images: Sequence[File | str | None] = ()) -> Message:
-    """An optional file input that was left empty is passed over."""
-    files = [await ctx.files.describe(image if isinstance(image, str) else image.id) for image in images if image]
+async def user_message(ctx: Context, text: str, images: Sequence[File] = ()) -> Message:
+    files = [await ctx.files.describe(image.id) for image in images]
     if sum(file.size for file in files) > MAX_BYTES:
         raise UserError(
             f"The images are larger than {MAX_BYTES >> 20} MB in all. Use smaller ones.",

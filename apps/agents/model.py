@@ -6,13 +6,14 @@ from decimal import Decimal
 from typing import Any, Self
 
 from apps.accounts import access
+from apps.agents.digests import digest
 from apps.agents.fields import AnswerField, read_answer, schema_of
 from apps.agents.params import MODEL_KINDS, ModelParams
 from apps.common import exact_json
 from apps.common.recent import recent
 from apps.connections.models import Connection
 from apps.connections.opening import Opened, open_connection
-from apps.connections.providers.client import complete
+from apps.connections.providers.client import OnText, complete
 from apps.connections.providers.settings import ModelSettings
 from apps.connections.providers.wire import Message, Reply, Request, Tool
 from apps.workflows.sdk import Context, UserError
@@ -39,10 +40,10 @@ class Model:
             field="model",
         )
 
-    @property
-    def identity(self) -> list[Any]:
-        """What, beside the messages, decides an answer."""
-        return [self.connection.id, self.name, self.params.temperature, self.params.max_tokens]
+    def digest(self, *asked: Any) -> str:
+        """The same for the same question to the same model."""
+        model = [self.connection.id, self.name, self.params.temperature, self.params.max_tokens]
+        return digest(model, asked)
 
     def cost(self, input_tokens: int, output_tokens: int) -> Decimal | None:
         price = self.connection.settings.price(self.name)
@@ -57,6 +58,7 @@ class Model:
         fields: Sequence[AnswerField] = (),
         tools: Sequence[Tool] = (),
         keep_truncated: bool = False,
+        on_text: OnText = None,
     ) -> Reply:
         """One call. Prose is streamed as it comes; an answer in fields is not."""
         schema = schema_of(fields) if fields else None
@@ -71,10 +73,10 @@ class Model:
             temperature=self.params.temperature,
             max_tokens=self.params.max_tokens,
         )
-        ctx.check_budget()
+        ctx.check_budget(priced=self.connection.settings.price(self.name) is not None)
         reply = Reply()
         try:
-            await complete(self.connection, request, reply, None if schema else ctx.delta)
+            await complete(self.connection, request, reply, None if schema else on_text or ctx.delta)
         finally:
             if reply.began:  # a call that breaks off is paid for too
                 self._record(ctx, request, reply)

@@ -3,6 +3,7 @@
 from django.db import models
 
 from apps.accounts.models import User
+from apps.common.fields import id_field
 from apps.workflows.models import Run, Workflow
 
 
@@ -31,8 +32,9 @@ class Turn(models.Model):
 class AgentThread(models.Model):
     """The LangGraph thread of one agent step."""
 
-    id = models.CharField(primary_key=True, max_length=32)
+    id = id_field()
     run = models.ForeignKey(Run, on_delete=models.DO_NOTHING, related_name="+", db_constraint=False)
     interaction = models.CharField(max_length=100, db_index=True)
-    step = models.TextField()
+    step = models.TextField()  # who ran which node, on which provider
+    task = models.CharField(max_length=32)  # a digest of what it was given
     finished_at = models.FloatField(null=True)

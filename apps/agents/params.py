@@ -2,16 +2,18 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from apps.common import exact_json
 from apps.workflows.sdk import Effect, File, NodeParams, param
 
 MODEL_KINDS = ["openai", "anthropic", "gemini"]
 MODEL_NODE: dict[str, Any] = {"category": "models", "effect": Effect.READ}
 
-Prose = Annotated[str, BeforeValidator(lambda value: value if isinstance(value, str) else exact_json.dumps(value))]
-Images = Annotated[
-    list[File | str | None], BeforeValidator(lambda value: value if isinstance(value, list) else [value])
-]
+
+def _listed(value: Any) -> list[Any]:
+    """An optional file input that was left empty is passed over."""
+    return [item for item in (value if isinstance(value, list) else [value]) if item]
+
+
+Images = Annotated[list[File], BeforeValidator(_listed)]
 
 
 def instructions_param(**more: Any) -> Any:

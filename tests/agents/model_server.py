@@ -101,6 +101,7 @@ class ModelServer:
         app = web.Application(client_max_size=64 * 2**20)
         app.router.add_get("/{kind}/models", self._list)
         app.router.add_post("/{kind:openai}/chat/completions", self._answer)
+        app.router.add_post("/openai/embeddings", self._embed)
         app.router.add_post("/{kind:anthropic}/messages", self._answer)
         app.router.add_post("/{kind:gemini}/models/{model}:streamGenerateContent", self._answer)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.1)
@@ -113,6 +114,12 @@ class ModelServer:
         if (key := wire.key(request.headers)) != API_KEY:
             return self._failure(wire, Fail(401, f"Incorrect API key provided: {key}"))
         return web.json_response(wire.models([MODEL, "scripted-2"]))
+
+    async def _embed(self, request):
+        """Texts with the same letters are near."""
+        texts = (await request.json())["input"]
+        vectors = [[sum(ord(letter) % 64 == axis for letter in text) for axis in range(64)] for text in texts]
+        return web.json_response({"data": [{"index": n, "embedding": vector} for n, vector in enumerate(vectors)]})
 
     def _failure(self, wire, fail):
         body, headers = wire.failure(fail)

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import apps.common.ids
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -15,9 +17,15 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="AgentThread",
             fields=[
-                ("id", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                (
+                    "id",
+                    models.CharField(
+                        default=apps.common.ids.new_id, editable=False, max_length=32, primary_key=True, serialize=False
+                    ),
+                ),
                 ("interaction", models.CharField(db_index=True, max_length=100)),
                 ("step", models.TextField()),
+                ("task", models.CharField(max_length=32)),
                 ("finished_at", models.FloatField(null=True)),
                 (
                     "run",

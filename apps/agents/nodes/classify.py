@@ -4,7 +4,7 @@ from apps.agents.fields import AnswerField, Name, entries, repeated_names
 from apps.agents.history import earlier_messages, memory_param
 from apps.agents.images import user_message
 from apps.agents.model import Model
-from apps.agents.params import MODEL_NODE, ModelParams, Prose, instructions_param
+from apps.agents.params import MODEL_NODE, ModelParams, instructions_param
 from apps.workflows.sdk import Context, NodeOutputs, NodeParams, Routed, UserError, node, param
 from apps.workflows.sdk.spec import RawParams
 
@@ -17,7 +17,7 @@ class Class(NodeParams):
 
 
 class Params(ModelParams):
-    text: Prose = param(("Text", "텍스트"), widget="textarea", min_length=1)
+    text: str = param(("Text", "텍스트"), widget="textarea", min_length=1)
     classes: list[Class] = param(
         ("Classes", "분류"),
         min_length=2,

@@ -3,7 +3,7 @@ from typing import Any
 from apps.agents.fields import AnswerField, check_fields, entries
 from apps.agents.images import user_message
 from apps.agents.model import Model
-from apps.agents.params import MODEL_NODE, Images, ModelParams, Prose, images_param, instructions_param
+from apps.agents.params import MODEL_NODE, Images, ModelParams, images_param, instructions_param
 from apps.workflows.sdk import Context, node, param
 from apps.workflows.sdk.spec import RawParams
 
@@ -14,7 +14,7 @@ TASK = (
 
 
 class Params(ModelParams):
-    text: Prose = param(("Text", "텍스트"), widget="textarea", min_length=1)
+    text: str = param(("Text", "텍스트"), widget="textarea", min_length=1)
     fields: list[AnswerField] = param(
         ("Fields", "필드"),
         min_length=1,

@@ -4,12 +4,12 @@ from apps.agents.fields import AnswerField, check_fields, read_answer
 from apps.agents.history import earlier_messages, memory_param
 from apps.agents.images import user_message
 from apps.agents.model import Model
-from apps.agents.params import MODEL_NODE, Images, ModelParams, Prose, images_param, instructions_param
+from apps.agents.params import MODEL_NODE, Images, ModelParams, images_param, instructions_param
 from apps.workflows.sdk import Context, NodeOutputs, node, param
 
 
 class Params(ModelParams):
-    prompt: Prose = param(("Prompt", "프롬프트"), widget="textarea", min_length=1)
+    prompt: str = param(("Prompt", "프롬프트"), widget="textarea", min_length=1)
     instructions: str = instructions_param(
         help=("The role, tone and rules that the model keeps to.", "모델이 지킬 역할, 말투, 규칙입니다.")
     )

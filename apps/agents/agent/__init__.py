@@ -1,0 +1,1 @@
+"""The agent: a LangGraph graph whose model turns and tool calls are steps of the run."""

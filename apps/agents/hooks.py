@@ -1,0 +1,25 @@
+from django.db.models import Exists, OuterRef
+
+from apps.agents.agent import threads
+from apps.agents.models import AgentThread, Conversation, Turn
+from apps.common.db import db
+from apps.common.hooks import cleanup
+from apps.common.lazy import load
+from apps.workflows.models import Run
+
+BATCH = 500
+
+
+@cleanup
+async def forget_what_outlived_its_run() -> None:
+    while lost := await db(without_run, Turn):
+        await db(Turn.objects.filter(pk__in=lost).delete)
+    await db(Conversation.objects.filter(~Exists(Turn.objects.filter(conversation=OuterRef("pk")))).delete)
+    while lost := await db(without_run, AgentThread):
+        async with (await load("apps.agents.agent.checkpoints")).checkpointer() as saver:
+            await threads.forget(saver, lost)
+
+
+def without_run(model: type[Turn | AgentThread]) -> list[str]:
+    lost = model.objects.filter(~Exists(Run.objects.filter(id=OuterRef("run_id"))))
+    return list(lost.values_list("pk", flat=True)[:BATCH])

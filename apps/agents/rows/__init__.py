@@ -1,0 +1,1 @@
+"""What “Model per row” is made of."""
