@@ -1,0 +1,11 @@
+import { IconMessages } from "@tabler/icons-react";
+import { lazy } from "react";
+import type { Plugin } from "@/plugins";
+
+export default {
+  routes: [
+    { path: "/chat", page: lazy(() => import("./ChatsPage")) },
+    { path: "/chat/:id", page: lazy(() => import("./ChatPage")) },
+  ],
+  nav: [{ to: "/chat", label: ["Chat", "채팅"], icon: IconMessages, order: 15 }],
+} satisfies Plugin;
