@@ -8,7 +8,7 @@ from apps.tables import parquet, records
 from apps.tables.querying import query
 from apps.tables.reading.options import ReadOptions
 from apps.tables.reading.reader import read_file
-from apps.tables.relation import Relation, quote, select_list
+from apps.tables.relation import quote, select_list
 from apps.tables.session import session
 from apps.workflows.sdk import Files, Table
 
@@ -28,15 +28,7 @@ async def page(
 ) -> list[Row]:
     """Some rows, with all columns or the given ones."""
     async with session(files, interactive=True) as work:
-        source = await work.open(table)
-        return await work.rows(
-            f"SELECT {_chosen(source, columns)} FROM {source.numbered} "
-            f"WHERE {source.position} >= {offset:d} AND {source.position} < {offset + limit:d}"
-        )
-
-
-def _chosen(source: Relation, columns: Sequence[str]) -> str:
-    return ", ".join(quote(source.find(name)) for name in columns) or source.columns
+        return await work.rows((await work.open(table)).slice_sql(offset, limit, columns))
 
 
 async def batches(
@@ -61,7 +53,7 @@ async def rows(files: Files, table: Table | str, limit: int, columns: Sequence[s
                 ko=f"표에 {count:,}행이 있지만 여기서는 {limit:,}행까지 쓸 수 있습니다. 먼저 거르거나 집계하세요.",
                 code="table.too_many_rows",
             )
-        return await work.rows(f"SELECT {_chosen(source, columns)} FROM {source.sql}")
+        return await work.rows(f"SELECT {source.chosen(columns)} FROM {source.sql}")
 
 
 async def from_rows(files: Files, rows: Iterable[Mapping[str, Any]], columns: Iterable[str] = ()) -> Table:

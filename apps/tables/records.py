@@ -9,13 +9,13 @@ from typing import Any
 
 from apps.common import exact_json
 from apps.tables import parquet
-from apps.tables.relation import MAX_DIGITS, Relation, check_width, quote, unique_names
+from apps.tables.relation import MAX_DIGITS, Relation, check_width, select_list, unique_names
 from apps.tables.sandbox import Sandbox
 from apps.tables.staging import Staged, stage
 
 # Plain data holds dates as ISO text. Only the spellings that come back unchanged are taken for dates.
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.(?!0{6})\d{6})?(\+00:00)?)?", re.ASCII)
-_EMPTY_TEXT = "\x01"  # the staged file's empty cell is null
+EMPTY_TEXT = "\x01"  # the staged file's empty cell is null
 
 
 @dataclass
@@ -30,7 +30,7 @@ class _Seen:
         if isinstance(value, str):
             if "VARCHAR" not in self.kinds:
                 self.kinds.add(_text_type(value))
-            return value or _EMPTY_TEXT
+            return value or EMPTY_TEXT
         if isinstance(value, bool):
             self.kinds.add("BOOLEAN")
             return str(value).lower()
@@ -94,10 +94,11 @@ def stage_records(
     return staged, dict(zip(unique_names(seen or ["value"]), types, strict=True))
 
 
+def restored_sql(index: int, sql_type: str) -> str:
+    return f"CAST(CASE WHEN c{index} = '{EMPTY_TEXT}' THEN '' ELSE c{index} END AS {sql_type})"
+
+
 def from_records(box: Sandbox, rows: Iterable[Mapping[str, Any]], names: Iterable[str] = ()) -> Relation:
     staged, types = stage_records(box, rows, names)
-    columns = ", ".join(
-        f"CAST(CASE WHEN c{index} = '{_EMPTY_TEXT}' THEN '' ELSE c{index} END AS {sql_type}) AS {quote(name)}"
-        for index, (name, sql_type) in enumerate(types.items())
-    )
+    columns = select_list((name, restored_sql(index, sql_type)) for index, (name, sql_type) in enumerate(types.items()))
     return parquet.copy(box, f"SELECT {columns} FROM {staged.sql}", types)

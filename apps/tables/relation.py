@@ -150,6 +150,16 @@ class Relation:
     def columns(self) -> str:
         return ", ".join(map(quote, self.types))
 
+    def slice_sql(self, offset: int, limit: int, columns: Iterable[str] = ()) -> str:
+        """Unlike OFFSET, this reads only the row groups that hold the rows."""
+        return (
+            f"SELECT {self.chosen(columns)} FROM {self.numbered} "
+            f"WHERE {self.position} >= {offset:d} AND {self.position} < {offset + limit:d}"
+        )
+
+    def chosen(self, names: Iterable[str]) -> str:
+        return ", ".join(quote(self.find(name)) for name in names) or self.columns
+
     def find(self, name: str, field: str | None = None) -> str:
         return find_name(name, self.types, field)
 

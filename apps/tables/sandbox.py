@@ -21,7 +21,7 @@ class Sandbox:
     def __init__(self) -> None:
         import duckdb
 
-        self.folder: Path = settings.SCRATCH_DIR.resolve() / f"tables-{new_id()}"
+        self.folder: Path = settings.SCRATCH_DIR.resolve() / f"tmp-tables-{new_id()}"
         self.stopped = threading.Event()
         self._database = duckdb.connect(
             config={

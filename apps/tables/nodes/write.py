@@ -1,16 +1,10 @@
 import re
 from typing import Literal
 
-from apps.tables.session import PARQUET, session
+from apps.tables.session import session
 from apps.tables.wiring import TRANSFORM, TableParams, input_table, wired_tables
-from apps.tables.writing import delimited, workbook
+from apps.tables.writing.export import export
 from apps.workflows.sdk import Context, File, NodeOutputs, Table, node, param
-
-_CONTENT_TYPES = {
-    "csv": "text/csv",
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "parquet": PARQUET,
-}
 
 
 class Params(TableParams):
@@ -71,11 +65,4 @@ async def run(params: Params, ctx: Context) -> Outputs:
         tables = {stem: await input_table(ctx, params.table)}
     async with session(ctx.files) as work:
         sources = {name: await work.open(table) for name, table in tables.items()}
-        if chosen == "xlsx":
-            path = await work.run(workbook.write, sources)
-        elif chosen == "csv":
-            path = await work.run(delimited.write, sources[stem], params.encoding)
-        else:
-            path = sources[stem].path
-        name = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", f"{stem}.{chosen}")
-        return Outputs(file=await work.keep(path, name, _CONTENT_TYPES[chosen]))
+        return Outputs(file=await export(work, sources, stem, chosen, params.encoding))

@@ -45,7 +45,8 @@ def footnotes_start(tail: list[Row], head: Head) -> int:
         column, text = next((at, tidy(cell)) for at, cell in enumerate(tail[index]) if tidy(cell))
         prose = len(text) > 20 and " " in text
         apart = index > 0 and is_blank(tail[index - 1])
-        if head.width > 1 and (_FOOTNOTE.match(text) or (prose and (apart or column in head.typed))):
+        remark = _FOOTNOTE.match(text) or (prose and (apart or column in head.typed))
+        if remark and (head.width > 1 or text == "```"):
             cut = index
     return cut
 

@@ -66,6 +66,9 @@ class GridReader:
                 "If it is the header, set “Header rows” to 1.",
                 "첫 행이 데이터로 보여 열에 번호를 붙였습니다. 머리글이라면 “머리글 행 수”를 1로 지정하세요.",
             )
+        elif header.count > 1:
+            self.reading.note(f"Read {header.count} rows as the header.", f"{header.count}개 행을 머리글로 읽었습니다.")
+        self.reading.top_rows = [[cell[:40] for cell in row[:10]] for row in self.head.rows[: min(header.end + 3, 25)]]
         self.names = column_names(self.header_rows) if header.count else []
         self.width = max(map(len, self.header_rows), default=0)
         try:

@@ -11,6 +11,7 @@ from apps.tables.reading.forms import cell_kind
 Row = list[str]
 MOST_HEADER_ROWS = 4
 _YEAR = re.compile(r"(19|20)\d\d([-./]?(0[1-9]|1[0-2]))?")
+_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\w\s]|원|명|개|kg|cm|km")
 _REMARK = re.compile(r"[#※*(\[<]|.*(:|단위)")
 
 
@@ -75,7 +76,7 @@ class Head:
         if len({row[column] for column in filled}) == 1 and (len(filled) == 1 or len(row[filled[0]]) > 8):
             if self.width > 1:
                 return True
-            return row[filled[0]].startswith("# ") or (gap == index + 1 and self._is_labels(after_gap))
+            return row[filled[0]].startswith(("# ", "```")) or (gap == index + 1 and self._is_labels(after_gap))
         if row[filled[0]].startswith("# ") or (len(filled) == 2 and row[filled[0]].endswith(":")):
             return True
         if gap is not None and self._is_labels(after_gap) and len(filled) < len(self.filled[after_gap or 0]):
@@ -123,7 +124,8 @@ class Head:
             return False
         row, above, kinds = self.rows[index], self.rows[index - 1], self.kinds[index]
         if all(kind in ("", "placeholder") for kind in kinds):
-            return len(self.filled[index]) > 1 and self.width > 1  # a rule, or a row of units with none in it
+            # A rule, or a row of units with none in it.
+            return self.width > 1 and self.filled[index] in (sorted(self.typed), self.filled[index - 1])
         if self._is_data(index):
             return False
         labelled = [column for column in self.typed if kinds[column] in ("text", "number")]
@@ -144,7 +146,9 @@ class Head:
             return False
         if any(column in labelled for column in spanned):
             return True
-        return all(row[column] == above[column] for column in others) and (len(labelled) > 1 or self.width > 1)
+        return all(row[column] == above[column] for column in others) and (
+            self.width > 1 or bool(_UNIT.fullmatch(row[labelled[0]]))
+        )
 
     def _merged_look(self, index: int) -> bool:
         """Among text, only the shape of merged cells tells: this row has gaps where every row below has none."""

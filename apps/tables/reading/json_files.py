@@ -1,7 +1,10 @@
 """JSON and JSON Lines, as records. Python parses them, because DuckDB's parser takes fractions through floats."""
 
 import codecs
+import json
+import re
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +12,8 @@ import msgspec
 
 from apps.common import exact_json
 from apps.tables.reading.options import Reading, ReadOptions, listed, unreadable
+from apps.tables.relation import NUMERIC, Relation, quote
+from apps.tables.sandbox import Sandbox
 
 MAX_DOCUMENT_BYTES = 256 * 2**20  # JSON Lines are streamed, and have no limit
 _DEEPEST_LIST = 4
@@ -26,9 +31,13 @@ def records(path: Path, options: ReadOptions, reading: Reading) -> Iterator[dict
     document = path.read_bytes().removeprefix(codecs.BOM_UTF8).strip()
     try:
         items = _items(document, options.sheet, reading)
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise _invalid(error, "") from error
-    return _as_records(_parse(bytes(item), "") for item in items)
+    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        items = _items(
+            exact_json.dump_bytes([whole] if not isinstance(whole := _parse(document, 1), dict | list) else whole),
+            options.sheet,
+            reading,
+        )
+    return _as_records(_parse(bytes(item), 1) for item in items)
 
 
 def _items(document: bytes, wanted: str, reading: Reading) -> list[Any]:
@@ -99,15 +108,29 @@ def _lines(path: Path) -> Iterator[Any]:
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             if line.strip():
-                yield _parse(line.removeprefix(codecs.BOM_UTF8), f"line {number:,}: ")
+                yield _parse(line.removeprefix(codecs.BOM_UTF8), number)
 
 
-def _parse(text: bytes, place: str) -> Any:
+def _parse(text: bytes, line: int) -> Any:
+    """Python writes NaN into JSON, which only the standard library reads."""
     try:
-        return exact_json.loads(text)
-    except exact_json.DecodeError as error:
-        raise _invalid(error, place) from error
+        return json.loads(text, parse_float=Decimal, parse_constant=str) if b"NaN" in text else exact_json.loads(text)
+    except (exact_json.DecodeError, ValueError, RecursionError, ArithmeticError) as error:
+        at = re.search(r"\(byte (\d+)\)", str(error))
+        line += text.count(b"\n", 0, int(at[1])) if at else getattr(error, "lineno", 1) - 1
+        reason = str(error).removeprefix("JSON is malformed: ").partition(" (byte")[0] if text else "it is empty"
+        raise unreadable(
+            f"The file is not valid JSON at line {line:,}: {reason}.",
+            f"{line:,}번째 줄이 올바른 JSON이 아닙니다: {reason}.",
+        ) from error
 
 
-def _invalid(error: Exception, place: str) -> Exception:
-    return unreadable(f"The file is not valid JSON ({place}{error}).", f"올바른 JSON이 아닙니다({place}{error}).")
+def text_columns(box: Sandbox, table: Relation) -> list[str]:
+    """Those that may hold numbers or dates. In a file that has real numbers, digits in quotes are meant as a code."""
+    names = [name for name in table.types if table.kind(name) == "text"]
+    if not names or not any(table.kind(name) in NUMERIC for name in table.types):
+        return names
+    tests = ", ".join(f"bool_and(regexp_full_match({quote(name)}, '\\d*'))" for name in names)
+    return [
+        name for name, code in zip(names, box.fetch(f"SELECT {tests} FROM {table.sql}")[0], strict=True) if not code
+    ]

@@ -76,6 +76,7 @@ class Reading(BaseModel):
     delimiter: str | None = None
     skip_rows: int | None = None
     header_rows: int | None = None
+    top_rows: list[list[str]] = Field(default_factory=list)  # as in the file, for choosing the header
     notes: list[Note] = Field(default_factory=list)
 
     def note(self, message: str, ko: str) -> None:

@@ -1,16 +1,18 @@
 """Reading a table from a file. The format is told by the content, since files are often misnamed."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from apps.tables import parquet, records
 from apps.tables.reading import json_files
 from apps.tables.reading.delimited import DelimitedGrid
 from apps.tables.reading.grid import GridReader
+from apps.tables.reading.markup import markup_grid
 from apps.tables.reading.options import Read, Reading, ReadOptions, unreadable
 from apps.tables.reading.retyping import retype
 from apps.tables.reading.text import as_utf8
-from apps.tables.reading.workbook import SheetGrid, zip_format
+from apps.tables.reading.workbook import workbook_grid, zip_format
 from apps.tables.relation import Relation
 from apps.tables.sandbox import Sandbox
 from apps.tables.session import session
@@ -18,6 +20,7 @@ from apps.workflows.sdk import File, Files, UserError
 
 _OTHER_FILES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"SQLite format")
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*(?:[\[{"\]]|[-\d.]+\s*[,\]]\s*(?:$|[-\d])))')
+_MARKUP = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|!--|html|head|meta|body|style|table|div)\b")
 
 
 async def read_file(files: Files, file: File | str, options: ReadOptions | None = None) -> Read:
@@ -41,13 +44,16 @@ def read_path(box: Sandbox, path: Path, name: str, options: ReadOptions) -> tupl
         return _typed(box, _rewritten(box, path), options, reading), reading
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         reading = Reading(format=zip_format(path) if start.startswith(b"PK") else "xls")
-        return GridReader(box, SheetGrid(box, path, options, reading), options, reading).read(), reading
+        return GridReader(box, workbook_grid(box, path, options, reading), options, reading).read(), reading
     reading = Reading(format="csv")
     text = as_utf8(box, box.admit(path), options.encoding, reading)
     if _JSON.match(_start(text)) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         reading.format = "json"
         table = records.from_records(box, json_files.records(text, options, reading))
-        return _typed(box, table, options, reading), reading
+        return _typed(box, table, options, reading, json_files.text_columns(box, table)), reading
+    if _MARKUP.match(_start(text)):
+        reading.format = "html"
+        return GridReader(box, markup_grid(box, text, options, reading), options, reading).read(), reading
     return GridReader(box, DelimitedGrid(text, options, reading), options, reading).read(), reading
 
 
@@ -71,7 +77,8 @@ def _rewritten(box: Sandbox, path: Path) -> Relation:
         ) from error
 
 
-def _typed(box: Sandbox, table: Relation, options: ReadOptions, reading: Reading) -> Relation:
-    if not options.types:
-        return table
-    return retype(box, table, options.types, reading, options.decimal, options.date_order)
+def _typed(
+    box: Sandbox, table: Relation, options: ReadOptions, reading: Reading, to_work_out: Iterable[str] = ()
+) -> Relation:
+    types = dict.fromkeys(to_work_out) | {table.find(name, "types"): wanted for name, wanted in options.types.items()}
+    return retype(box, table, types, reading, options.decimal, options.date_order) if types else table

@@ -1,5 +1,6 @@
 """Telling the user what the conversion did to each column."""
 
+import re
 from collections.abc import Sequence
 
 from apps.tables.reading.conversion import TextColumn
@@ -7,6 +8,7 @@ from apps.tables.reading.numbers import NumberForm
 from apps.tables.reading.options import Reading, listed
 
 MOST_ODD_COLUMNS = 10
+_CODED_DATE = r"[34]\d{4}(\.\d+)?|(19|20)\d\d[01]\d[0-3]\d"
 
 
 def note_columns(columns: Sequence[TextColumn], reading: Reading) -> None:
@@ -29,6 +31,13 @@ def note_columns(columns: Sequence[TextColumn], reading: Reading) -> None:
         else:
             reading.note(
                 f"Removed “{unit}” from the amounts in {names}.", f"{names} 열의 금액에서 “{unit}”을(를) 뗐습니다."
+            )
+    for column in columns:
+        coded = column.seen and all(re.fullmatch(_CODED_DATE, text) for text in column.seen)
+        if coded and not column.wanted and re.search(r"(?i)date|day|일자|날짜|일시|[가-힣]일$", column.name):
+            reading.note(
+                f"Column “{column.name}” holds numbers such as {min(column.seen)}. If they are dates, change its type.",
+                f"“{column.name}” 열에는 {min(column.seen)} 같은 숫자가 있습니다. 날짜라면 형식을 바꾸세요.",
             )
     for column in [column for column in columns if column.plan.odd][:MOST_ODD_COLUMNS]:
         odd = listed([column.plan.odd])

@@ -13,13 +13,13 @@ from apps.tables.sandbox import Sandbox
 def retype(
     box: Sandbox,
     table: Relation,
-    types: Mapping[str, str],
+    types: Mapping[str, str | None],
     reading: Reading,
     decimal: DecimalMark = "auto",
     date_order: DateOrder = "auto",
     lenient: bool = False,
 ) -> Relation:
-    """With `lenient`, a value that cannot be converted becomes empty, and is counted in a note."""
+    """A type of None is worked out. With `lenient`, a value that cannot be converted becomes empty, with a note."""
     columns: dict[str, TextColumn] = {}
     for given, wanted in types.items():
         name = table.find(given, "types")

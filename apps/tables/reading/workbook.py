@@ -8,7 +8,7 @@ import json
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from django.conf import settings
@@ -20,34 +20,25 @@ from apps.tables.sandbox import Sandbox
 from apps.tables.staging import Staged
 
 MAX_UNPACKED_BYTES = 2 * 2**30
-_CHILD = Path(__file__).with_name("workbook_child.py")
+_CHILD = Path(__file__).with_name("child") / "convert_sheet.py"
 
 
 class SheetGrid:
     ragged_is_wrong = False
 
-    def __init__(self, box: Sandbox, path: Path, options: ReadOptions, reading: Reading) -> None:
-        self.path, self.reading = box.new_path(".csv"), reading
-        answer = _ask_child(box, box.admit(path, "." + reading.format), self.path, options.sheet)
-        reading.sheets, reading.sheet = answer["sheets"], answer["sheet"]
-        if reading.sheet is None:
-            raise unreadable(
-                f"The workbook has no sheet “{options.sheet}”. Its sheets: {listed(reading.sheets, 20)}.",
-                f"통합 문서에 “{options.sheet}” 시트가 없습니다. 있는 시트: {listed(reading.sheets, 20)}.",
-                "sheet",
-            )
-        check_width(answer["width"])
+    def __init__(self, path: Path, options: ReadOptions, reading: Reading, merges: Iterable[Sequence[int]]) -> None:
+        """`path` holds the sheet as CSV. A merge is its first row, its last row and its column."""
+        self.path, self.reading = path, reading
+        self.has_real_fractions: set[int] = set()
+        self.tail: list[Row] = []
+        self.merges: dict[int, list[tuple[int, int]]] = {}
+        for top, bottom, column in merges:
+            self.merges.setdefault(top, []).append((column, bottom))
         if not options.sheet and (others := [name for name in reading.sheets if name != reading.sheet]):
             reading.note(
                 f"Read the sheet “{reading.sheet}”. Set “Sheet” to read another: {listed(others)}.",
                 f"“{reading.sheet}” 시트를 읽었습니다. 다른 시트를 읽으려면 “시트”를 지정하세요: {listed(others)}.",
             )
-        self.has_real_fractions = set(answer["fractions"])
-        self.tail: list[Row] = answer["tail"]
-        self.merges: dict[int, list[tuple[int, int]]] = {}  # by first row: column and last row
-        for (top, left), (bottom, _) in answer["merges"]:
-            if bottom > top:
-                self.merges.setdefault(top, []).append((left, bottom))
 
     def rows(self, body_start: int | None = None) -> Iterator[Row]:
         carried: dict[int, tuple[str, int]] = {}
@@ -66,6 +57,31 @@ class SheetGrid:
 
     def shortcut(self, body_start: int, width: int) -> tuple[Staged, list[Row]] | None:
         return None if self.merges or body_start != 1 else (Staged(self.path, width, skip=1), self.tail)
+
+
+def workbook_grid(box: Sandbox, path: Path, options: ReadOptions, reading: Reading) -> SheetGrid:
+    target = box.new_path(".csv")
+    answer = _ask_child(box, box.admit(path, "." + reading.format), target, options.sheet)
+    reading.sheets, reading.sheet = answer["sheets"], answer["sheet"]
+    if reading.sheet is None:
+        raise no_such_sheet(options, reading)
+    check_width(answer["width"])
+    if cell := answer["uncalculated"]:
+        raise unreadable(
+            f"Cell {cell} has a formula whose result was never saved. Open the workbook in Excel and save it again.",
+            f"{cell} 셀에 계산 결과가 저장되지 않은 수식이 있습니다. Excel에서 열어 다시 저장하세요.",
+        )
+    grid = SheetGrid(target, options, reading, answer["merges"])
+    grid.has_real_fractions, grid.tail = set(answer["fractions"]), answer["tail"]
+    return grid
+
+
+def no_such_sheet(options: ReadOptions, reading: Reading) -> Exception:
+    return unreadable(
+        f"The file has no sheet “{options.sheet}”. Its sheets: {listed(reading.sheets, 20)}.",
+        f"파일에 “{options.sheet}” 시트가 없습니다. 있는 시트: {listed(reading.sheets, 20)}.",
+        "sheet",
+    )
 
 
 def zip_format(path: Path) -> str:
@@ -89,7 +105,7 @@ def zip_format(path: Path) -> str:
 
 def _ask_child(box: Sandbox, workbook: Path, target: Path, sheet: str) -> dict:
     request = {"sheet": sheet, "memory": settings.TABLE_MEMORY_MB * 2**20, "columns": MAX_COLUMNS}
-    command = [sys.executable, "-P", str(_CHILD), str(workbook), str(target), json.dumps(request)]
+    command = [sys.executable, str(_CHILD), str(workbook), str(target), json.dumps(request)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, stdin=subprocess.DEVNULL) as child:
         try:
             while True:

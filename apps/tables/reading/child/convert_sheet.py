@@ -18,6 +18,7 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+from xlsx_marks import SheetMarks, pad
 
 _FRONT_MATTER = re.compile(
     r"(notes?|read ?me|info|about|cover|instructions?|안내|설명|표지|목차|메타정보)$", re.IGNORECASE
@@ -63,13 +64,13 @@ def choose_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
     return fallback
 
 
-def write_sheet(sheet: CalamineSheet, target: str) -> dict[str, Any]:
+def write_sheet(sheet: CalamineSheet, target: str, padded: dict[int, dict[int, str]]) -> dict[str, Any]:
     _, left = sheet.start or (0, 0)
     fractions: set[int] = set()
     tail: deque[list[str]] = deque(maxlen=60)
     with open(target, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
         writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
+        for number, row in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else ()):
             cells: list[Any] = row
             for index, value in enumerate(cells):
                 if type(value) is float:
@@ -80,11 +81,18 @@ def write_sheet(sheet: CalamineSheet, target: str) -> dict[str, Any]:
                         fractions.add(index)
                 elif type(value) is not str:
                     cells[index] = cell_text(value)
+            for column, code in padded[number].items() if number in padded else ():
+                if 0 <= column - left < len(cells) and cells[column - left].isdecimal():
+                    cells[column - left] = pad(cells[column - left], code)
             writer.writerow(cells)
             tail.append(cells)
     merges = []
-    with suppress(Exception):  # OpenDocument's are not available
-        merges = [((r0, c0 - left), (r1, c1 - left)) for (r0, c0), (r1, c1) in sheet.merged_cell_ranges if c0 >= left]
+    with suppress(MergedCellsNotSupported):
+        merges = [
+            (top, bottom, at - left)
+            for (top, at), (bottom, _) in sheet.merged_cell_ranges
+            if bottom > top and at >= left
+        ]
     return {"fractions": sorted(fractions), "tail": list(tail), "merges": merges}
 
 
@@ -96,8 +104,19 @@ def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_path(workbook)
     sheet = choose_sheet(book, request["sheet"])
-    answer = {"sheets": book.sheet_names, "sheet": sheet and sheet.name, "width": sheet.width if sheet else 0}
-    return answer | write_sheet(sheet, target) if sheet and sheet.width <= request["columns"] else answer
+    answer: dict[str, Any] = {
+        "sheets": book.sheet_names,
+        "sheet": sheet and sheet.name,
+        "width": sheet.width if sheet else 0,
+    }
+    if not sheet or sheet.width > request["columns"]:
+        return answer
+    answer["uncalculated"], padded = None, {}
+    if workbook.endswith(".xlsx"):
+        with suppress(KeyError, StopIteration):  # a package that is laid out unusually, or has no styles
+            marks = SheetMarks(workbook, sheet.name)
+            answer["uncalculated"], padded = marks.uncalculated(), marks.padded_cells()
+    return answer | write_sheet(sheet, target, padded)
 
 
 if __name__ == "__main__":
