@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from apps.common import exact_json
+from apps.common.errors import UserError
 from apps.tables.reading.options import Reading, ReadOptions, listed, unreadable
 from apps.tables.relation import NUMERIC, Relation, quote
 from apps.tables.sandbox import Sandbox
@@ -99,8 +100,8 @@ def _has_one_value_a_line(path: Path) -> bool:
         lines = (line for line in iter(lambda: file.readline(2**24), b"") if line.strip())
         first, second = next(lines, b""), next(lines, b"")
     try:
-        return bool(second) and isinstance(exact_json.loads(first.removeprefix(codecs.BOM_UTF8)), dict)
-    except exact_json.DecodeError:
+        return bool(second) and isinstance(_parse(first.removeprefix(codecs.BOM_UTF8), 1), dict)
+    except UserError:
         return False
 
 
@@ -114,7 +115,9 @@ def _lines(path: Path) -> Iterator[Any]:
 def _parse(text: bytes, line: int) -> Any:
     """Python writes NaN into JSON, which only the standard library reads."""
     try:
-        return json.loads(text, parse_float=Decimal, parse_constant=str) if b"NaN" in text else exact_json.loads(text)
+        if b"NaN" in text or b"Infinity" in text:
+            return json.loads(text, parse_float=Decimal, parse_constant=str)
+        return exact_json.loads(text)
     except (exact_json.DecodeError, ValueError, RecursionError, ArithmeticError) as error:
         at = re.search(r"\(byte (\d+)\)", str(error))
         line += text.count(b"\n", 0, int(at[1])) if at else getattr(error, "lineno", 1) - 1
