@@ -24,6 +24,7 @@ class Staged:
     delimiter: str = ","
     quoted: bool = True
     skip: int = 0
+    new_line: str = r"\n"  # as DuckDB spells it
 
     @property
     def sql(self) -> str:
@@ -33,7 +34,7 @@ class Staged:
             f"read_csv({literal(self.path)}, columns = {{{columns}}}, delim = {literal(self.delimiter)}, "
             f"quote = {mark}, escape = {mark}, skip = {self.skip}, header = false, auto_detect = false, "
             f"strict_mode = true, hive_partitioning = false, compression = 'none', "
-            f"max_line_size = {MAX_ROW_BYTES}, buffer_size = {MAX_ROW_BYTES * 2})"
+            f"new_line = '{self.new_line}', max_line_size = {MAX_ROW_BYTES}, buffer_size = {MAX_ROW_BYTES * 2})"
         )
 
 

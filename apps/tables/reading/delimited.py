@@ -97,7 +97,8 @@ class DelimitedGrid:
             return None
         if reader.line_num != body_start + 1 or not all(top):  # DuckDB counts such lines in its own way
             return None
-        return Staged(self.path, width, self.delimiter, self.quoted, body_start), tail
+        new_line = r"\r\n" if self.sample.partition("\n")[0].endswith("\r") else r"\n"
+        return Staged(self.path, width, self.delimiter, self.quoted, body_start, new_line), tail
 
 
 def _unpadded(line: str, spaced: re.Pattern[str]) -> str:

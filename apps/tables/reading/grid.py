@@ -1,9 +1,11 @@
 """From a grid of text, such as a CSV file or a sheet, to a typed table."""
 
 import itertools
+import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Protocol
 
 from apps.tables import parquet
@@ -70,6 +72,8 @@ class GridReader:
             self.reading.note(f"Read {header.count} rows as the header.", f"{header.count}개 행을 머리글로 읽었습니다.")
         self.reading.top_rows = [[cell[:40] for cell in row[:10]] for row in self.head.rows[: min(header.end + 3, 25)]]
         self.names = column_names(self.header_rows) if header.count else []
+        if self.reading.format == "csv":
+            self.names = [re.sub(r"^'(?='*[-=+@])", "", name) for name in self.names]
         self.width = max(map(len, self.header_rows), default=0)
         try:
             return self._read_directly(first[header.end :])
@@ -199,7 +203,7 @@ class GridReader:
         parts = ", ".join(f"[sum(CAST({name} AS DOUBLE)), count({name})]" for *_, name in summed)
         results = self.box.fetch(f"SELECT {parts} FROM {table.sql}")[0]
         return [
-            edges.ColumnSum(cell, form.point, edges.Decimal(total or 0), scale_of(form.sql_type), int(count))
+            edges.ColumnSum(cell, form.point, Decimal(total or 0), scale_of(form.sql_type), int(count))
             for (cell, form, _), (total, count) in zip(summed, results, strict=True)
         ]
 

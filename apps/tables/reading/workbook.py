@@ -119,7 +119,9 @@ def _ask_child(box: Sandbox, workbook: Path, target: Path, sheet: str) -> dict:
             child.kill()
     if child.returncode == 0:
         return json.loads(out)
-    if child.returncode < 0 or b"MemoryError" in errors or b"capacity overflow" in errors:
+    if child.returncode < 0 or any(
+        sign in errors for sign in (b"MemoryError", b"capacity overflow", b"limit exceeded")
+    ):
         raise _too_large()
     if b"PasswordError" in errors:
         raise unreadable(
