@@ -33,11 +33,13 @@ async def recent(lookup: Callable[..., T], *args: Hashable) -> T:
     return memory[key]
 
 
-@signals.receiver("forget")
-def _drop(_: str = "") -> None:
+def _drop() -> None:
     # A new dict, so that a lookup still in flight fills the old one.
     global _memory
     _memory = {}
+
+
+signals.receiver("forget")(lambda _: _drop())
 
 
 def forget(**_: Any) -> None:

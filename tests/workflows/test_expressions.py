@@ -147,7 +147,7 @@ atoms = st.sampled_from(
 sources = st.recursive(
     atoms,
     lambda inner: st.one_of(
-        st.tuples(inner, st.sampled_from("+ - * / // % ** < == in and".split()), inner).map(
+        st.tuples(inner, st.sampled_from(["+", "-", "*", "/", "//", "%", "**", "<", "==", "in", "and"]), inner).map(
             lambda p: f"({' '.join(p)})"
         ),
         st.tuples(inner, inner).map(lambda p: f"({p[0]})[{p[1]}]"),

@@ -43,7 +43,7 @@ def list_nodes(request: Request) -> HttpResponse:
 
 def validation_of(plan: Plan) -> Validation:
     facts = {
-        node.id: NodeFacts(ports=list(node.ports), outputs=node.outputs and list(node.outputs), effect=node.effect)  # type: ignore[arg-type]
+        node.id: NodeFacts(ports=list(node.ports), outputs=node.outputs and list(node.outputs), effect=node.effect)
         for node in plan.nodes.values()
     }
     return Validation(problems=[Problem(**problem.as_dict()) for problem in plan.problems], nodes=facts)

@@ -7,8 +7,8 @@ T = TypeVar("T")
 
 MAX_WAIT_SECONDS = 600
 
-Limit = Annotated[int, Query(ge=1, le=1000)]  # type: ignore[operator]
-Wait = Annotated[float, Query(ge=0, le=86_400, description="Seconds to wait for the end; 600 at most are used.")]  # type: ignore[operator]
+Limit = Annotated[int, Query(ge=1, le=1000)]
+Wait = Annotated[float, Query(ge=0, le=86_400, description="Seconds to wait for the end; 600 at most are used.")]
 
 
 def page(found: Sequence[T], limit: int, show: Callable[[T], Any], cursor: Callable[[T], Any]) -> dict[str, Any]:

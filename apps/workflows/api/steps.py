@@ -49,7 +49,7 @@ def list_steps(
     path: str | None = None,
     under: str | None = None,
     status: StepStatus | None = None,
-    cursor: Annotated[int, Query(ge=0, le=MAX_STEP)] = 0,  # type: ignore[operator]
+    cursor: Annotated[int, Query(ge=0, le=MAX_STEP)] = 0,
     limit: Limit = 100,
 ) -> HttpResponse:
     """Every attempt, in the order they began. Inputs or outputs over 100,000 characters are null here: get the step."""
@@ -70,6 +70,6 @@ def fetch_step(run_id: str, number: int) -> StepRecord:
 
 
 @router.get("/runs/{run_id}/steps/{number}", response=StepOut)
-def get_step(request: Request, run_id: str, number: Annotated[int, Path(le=MAX_STEP)]) -> HttpResponse:  # type: ignore[operator]
+def get_step(request: Request, run_id: str, number: Annotated[int, Path(le=MAX_STEP)]) -> HttpResponse:
     editor = may_edit(request.auth, fetch_run(request.auth, run_id).workflow_id)
     return json_response(step_view(fetch_step(run_id, number), request.auth, editor=editor))

@@ -82,7 +82,7 @@ def create_workflow(request: Request, document: Document, draft: bool = False) -
 def list_workflows(
     request: Request,
     q: str = "",
-    cursor: Annotated[int, Query(ge=0, le=10**9)] = 0,  # type: ignore[operator]
+    cursor: Annotated[int, Query(ge=0, le=10**9)] = 0,
     limit: Limit = 100,
 ) -> dict[str, Any]:
     """The most recently edited first."""

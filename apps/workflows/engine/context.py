@@ -203,10 +203,15 @@ class StepContext:
         return called.workflow_outputs()
 
     def _inner_scope(self, key: str | int, **what: Any) -> Scope:
-        where = {"path": self._path_of(key), "owner": self._step, "announce": self._announces(key)}
         return Scope(
-            self._state, context_for=StepContext, may_reuse=not self._scope.forced(self._node), **where, **what
-        )  # type: ignore[arg-type]
+            self._state,
+            context_for=StepContext,
+            path=self._path_of(key),
+            owner=self._step,
+            announce=self._announces(key),
+            may_reuse=not self._scope.forced(self._node),
+            **what,
+        )
 
     def _path_of(self, key: str | int) -> str:
         return f"{self.key}:{key if isinstance(key, int) else quote(key, safe='')}"

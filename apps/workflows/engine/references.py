@@ -62,8 +62,10 @@ def _out_of_sight(plan: Plan, name: str, loops: frozenset[str]) -> tuple[str, st
 
 
 def _unknown_output(node: PlannedNode | None, output: str | None, from_inside: bool) -> tuple[str, str] | None:
-    known = node and (node.spec.loop_fields if from_inside else node.outputs)
-    if node is None or known is None or output is None or output in known or output == ERROR_PORT:
+    if node is None:
+        return None
+    known = node.spec.loop_fields if from_inside else node.outputs
+    if known is None or output is None or output in known or output == ERROR_PORT:
         return None
     hint, hint_ko = suggest(output, known)
     return f"“{node.id}” has no “{output}”.{hint}", f"“{node.id}”에는 “{output}”이(가) 없습니다.{hint_ko}"

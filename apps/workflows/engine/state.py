@@ -104,7 +104,8 @@ class RunState:
         future: asyncio.Future[None] = loop.create_future()
         self._pauses[future] = until
         timer = loop.call_later(min(until - time.time(), 86_400), _wake, future)
-        future.add_done_callback(lambda _: (timer.cancel(), self._pauses.pop(future)))
+        future.add_done_callback(lambda _: timer.cancel())
+        future.add_done_callback(self._pauses.pop)
         return future
 
     def poke(self) -> None:

@@ -234,7 +234,7 @@ class Step:
             written = self.state.redactor.json(outputs)
             if len(written) > MAX_OUTPUT_CHARACTERS:
                 raise TooLarge(
-                    f"Its result is over {MAX_OUTPUT_CHARACTERS // 10**6} MB. Keep this much data in a table or a file.",
+                    f"Its result is over {MAX_OUTPUT_CHARACTERS // 10**6} MB. Keep so much in a table or a file.",
                     ko=f"결과가 {MAX_OUTPUT_CHARACTERS // 10**6}MB를 넘습니다. 이만한 데이터는 표나 파일로 다루세요.",
                 )
             # Read back, so that later steps see just what they would after a crash.

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from typing import Any
 
 import dramatiq
 from dramatiq.asyncio import EventLoopThread, set_event_loop_thread
@@ -22,7 +23,7 @@ class _OurLoop(EventLoopThread):
         self.loop = asyncio.get_running_loop()
 
 
-def _actor_for(lane: str) -> Callable[[str], Awaitable[None]]:
+def _actor_for(lane: str) -> Callable[..., Any]:
     async def take(run_id: str) -> None:
         await worker.take(run_id, lane)
 

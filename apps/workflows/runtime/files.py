@@ -52,7 +52,7 @@ class StoredFiles:
         blob = Blob(
             owner_id=self.user_id,
             name=name,
-            size=len(source) if isinstance(source, bytes) else source.stat().st_size,
+            size=len(source) if isinstance(source, bytes) else source.stat().st_size,  # noqa: ASYNC240
             content_type=clean_name(content_type, keep="/", empty="")
             or mimetypes.guess_type(name)[0]
             or "application/octet-stream",

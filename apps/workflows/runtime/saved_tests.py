@@ -18,11 +18,11 @@ async def run_saved_tests(target: Target, user_id: int) -> list[dict[str, Any]]:
 
     async def run(case: TestCase) -> dict[str, Any]:
         async with turns:
-            result = {"name": case.name, "run": None, "error": None, "differences": []}
+            result: dict[str, Any] = {"name": case.name, "run": None, "error": None, "differences": []}
             try:
                 result |= await _run_case(target, user_id, case)
             except UserError as error:
-                result["error"] = error.as_dict()  # type: ignore[assignment]
+                result["error"] = error.as_dict()
             return result | {"passed": not (result["error"] or result["differences"])}
 
     return await asyncio.gather(*map(run, target.plan.document.tests))

@@ -12,7 +12,7 @@ def visible_runs(user: User) -> QuerySet[Run]:
     """Their own runs of the workflows that they may use, and of those they may edit all but other people's chats."""
     if user.is_admin and user.is_active:
         return Run.objects.all()
-    editable, usable = (permitted(user, action, Workflow).values("pk") for action in ("edit", "use"))  # type: ignore[arg-type]
+    editable, usable = (permitted(user, action, Workflow).values("pk") for action in ("edit", "use"))
     return Run.objects.filter((Q(workflow__in=editable) & ~Q(trigger="chat")) | Q(caller=user, workflow__in=usable))
 
 

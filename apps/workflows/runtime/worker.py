@@ -166,7 +166,7 @@ async def _give_up(run: HeldRun) -> None:
     """Fail a run that keeps killing its workers, at the step that it was in."""
     error = XgenError(
         f"The worker died {MAX_CRASHES} times at this step, perhaps for lack of memory. Replay or discard the run.",
-        ko=f"이 단계에서 워커가 {MAX_CRASHES}번 중단되었습니다. 메모리 부족일 수 있습니다. 실행을 재시도하거나 폐기하세요.",
+        ko=f"이 단계에서 워커가 {MAX_CRASHES}번 중단되었습니다. 메모리 부족일 수 있습니다. 재시도하거나 폐기하세요.",
         code="run.crashed",
     )
     steps = await patiently(db, records_of, steps_of(run.run_id).filter(status__in=UNFINISHED))
@@ -174,7 +174,10 @@ async def _give_up(run: HeldRun) -> None:
     run.spent = lambda: spent
     culprit = next((step for step in reversed(steps) if step.status == "running"), None)
     for step in steps:
-        step.fail(error) if step is culprit else step.abandon()
+        if step is culprit:
+            step.fail(error)
+        else:
+            step.abandon()
         run.record(step)
     await run.finish(Outcome("failed", error=error.as_dict()), dead_letter=True)
 

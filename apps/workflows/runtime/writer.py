@@ -23,7 +23,8 @@ Operation = Callable[[list[Any]], Sequence[Any]]
 
 
 class Write(Protocol):
-    operation: Operation
+    @property
+    def operation(self) -> Operation: ...
 
     def item(self) -> Any:
         """What to write, taken on the event loop just before the commit."""

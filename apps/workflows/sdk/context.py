@@ -66,7 +66,7 @@ class Context(Protocol):
 
     @property
     def inputs(self) -> Sequence[tuple[str | None, str, Mapping[str, Any]]]:
-        """With `reads_inputs`: (incoming port, source's id, its outputs) of each delivered edge, in the file's order."""
+        """With `reads_inputs`: (incoming port, source's id, its outputs) of each delivered edge, in file order."""
 
     def is_wired(self, port: str) -> bool:
         """Whether an edge leaves by this port."""

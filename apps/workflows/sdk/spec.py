@@ -57,7 +57,8 @@ class NodeSpec:
         output_names: its outputs, where they depend on the parameters.
         timeout: seconds a call may take. A `batch` node has no limit itself: its limit and retries go to each
             `Context.step`, and it is entered again after a crash.
-        volatile: it reads something that changes between runs, so the editor never reuses its result.
+        volatile: it cheaply reads something that changes between runs, so the editor never reuses its result.
+            Slow or paid calls are not volatile: the author asks for those to run again.
         check: further checks before the run, yielding a `UserError` with a `field` for each problem. It only parses.
     """
 

@@ -52,7 +52,8 @@ def _closing(text: str, start: int) -> int:
             return found.start()
         depth += {"{": 1, "}": -1}.get(found[0], 0)
     raise problem(
-        f'An expression is not closed with }}}} within {MAX_LENGTH:,} characters. To write {{{{ itself, use {{{{ "{{{{" }}}}.',
+        f"An expression is not closed with }}}} within {MAX_LENGTH:,} characters. "
+        f'To write {{{{ itself, use {{{{ "{{{{" }}}}.',
         f'표현식이 {MAX_LENGTH:,}자 안에서 }}}}로 닫히지 않았습니다. {{{{ 자체를 쓰려면 {{{{ "{{{{" }}}}로 쓰세요.',
     )
 

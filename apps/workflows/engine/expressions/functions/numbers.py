@@ -1,7 +1,6 @@
 import decimal
 import re
 from decimal import Decimal
-from functools import reduce
 from typing import Any
 
 from apps.workflows.engine.expressions.functions.registry import function
@@ -64,7 +63,11 @@ def format_number(value: Number, places: int | None = None) -> str:
 @function("목록의 합계입니다. null은 건너뜁니다.", "sum([0.10, 0.20])", Decimal("0.30"))
 def sum_(items: list[Any]) -> Number:
     """The total of a list, leaving out nulls."""
-    return reduce(lambda total, item: total if item is None else calculate(EXACT.add, total, item), items, 0)
+    total: Number = 0
+    for item in items:
+        if item is not None:
+            total = calculate(EXACT.add, total, item)
+    return total
 
 
 @function("목록의 평균입니다. null은 건너뜁니다.", "average([1, 2])", Decimal("1.5"))
