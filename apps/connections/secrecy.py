@@ -32,11 +32,11 @@ def encrypt(secrets: dict[str, str]) -> str:
     return _cipher(settings.SECRET_KEY).encrypt(json.dumps(secrets).encode()).decode()
 
 
-def decrypt(token: str) -> dict[str, str]:
+def decrypt(token: str, key: str = "") -> dict[str, str]:
     from cryptography.fernet import InvalidToken
 
     try:
-        return json.loads(_cipher(settings.SECRET_KEY).decrypt(token))
+        return json.loads(_cipher(key or settings.SECRET_KEY).decrypt(token))
     except InvalidToken:
         raise UserError(
             "These credentials were saved under another XGEN_SECRET_KEY. Restore that key, or enter them again.",
