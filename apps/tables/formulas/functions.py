@@ -48,3 +48,21 @@ FUNCTIONS = {
     "format_date": Function("dt", "strftime({0}, {1})", "VARCHAR"),
 }
 FUNCTIONS["substitute"] = FUNCTIONS["replace"]
+
+_ARGUMENTS = {"n": "number", "i": "n", "t": "text", "d": "date", "a": "value"}
+# For the editor's menu. The first few are built by the compiler.
+SIGNATURES = [
+    "if(condition, then, otherwise)",
+    "round(number, places)",
+    "sum(a, b, …)",
+    "min(a, b, …)",
+    "max(a, b, …)",
+    "coalesce(a, b, …)",
+    "number(text)",
+    "row()",
+    *(
+        f"{name}({', '.join(_ARGUMENTS[kind] for kind in each.takes)})"
+        for name, each in FUNCTIONS.items()
+        if name != "^"
+    ),
+]

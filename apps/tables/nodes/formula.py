@@ -1,4 +1,5 @@
 from apps.tables.formulas.compiler import compile_formula
+from apps.tables.formulas.functions import SIGNATURES
 from apps.tables.relation import Relation, quote, select_list
 from apps.tables.sandbox import Sandbox
 from apps.tables.wiring import (
@@ -25,6 +26,7 @@ class Params(TableParams):
     formula: Interpolated = param(
         ("Formula", "수식"),
         widget="formula",
+        options={"functions": SIGNATURES},
         help=(
             "As in a spreadsheet, with columns in brackets: round([sales] / [people] * 1000, 2)",
             "스프레드시트처럼 쓰고 열 이름은 대괄호로 감쌉니다: round([매출] / [인원] * 1000, 2)",
