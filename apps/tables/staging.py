@@ -24,17 +24,18 @@ class Staged:
     delimiter: str = ","
     quoted: bool = True
     skip: int = 0
-    new_line: str = r"\n"  # as DuckDB spells it
+    ours: bool = True  # written here, so its lines end in LF whatever its values hold
 
     @property
     def sql(self) -> str:
         columns = ", ".join(f"c{index}: 'VARCHAR'" for index in range(self.width))
+        new_line = r"new_line = '\n', " if self.ours else ""
         mark = literal('"' if self.quoted else "")
         return (
             f"read_csv({literal(self.path)}, columns = {{{columns}}}, delim = {literal(self.delimiter)}, "
             f"quote = {mark}, escape = {mark}, skip = {self.skip}, header = false, auto_detect = false, "
             f"strict_mode = true, hive_partitioning = false, compression = 'none', "
-            f"new_line = '{self.new_line}', max_line_size = {MAX_ROW_BYTES}, buffer_size = {MAX_ROW_BYTES * 2})"
+            f"{new_line}max_line_size = {MAX_ROW_BYTES}, buffer_size = {MAX_ROW_BYTES * 2})"
         )
 
 

@@ -97,8 +97,7 @@ class DelimitedGrid:
             return None
         if reader.line_num != body_start + 1 or not all(top):  # DuckDB counts such lines in its own way
             return None
-        new_line = r"\r\n" if self.sample.partition("\n")[0].endswith("\r") else r"\n"
-        return Staged(self.path, width, self.delimiter, self.quoted, body_start, new_line), tail
+        return Staged(self.path, width, self.delimiter, self.quoted, body_start, ours=False), tail
 
 
 def _unpadded(line: str, spaced: re.Pattern[str]) -> str:

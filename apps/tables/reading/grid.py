@@ -96,7 +96,10 @@ class GridReader:
             f"CASE WHEN c0 > ' ~' AND c0 <> '{first_name}' THEN true WHEN coalesce({cells}) IS NULL THEN false "
             f"WHEN c0 = '{first_name}' OR trim(concat({cells})) = '' THEN error('irregular') ELSE true END"
         )
-        return self._convert(f"(FROM {staged.sql} WHERE {check})", self.width, sample)[0]
+        table = self._convert(f"(FROM {staged.sql} WHERE {check})", self.width, sample)[0]
+        if parquet.count(self.box, table) < sum(not edges.is_blank(row) for row in sample):
+            raise Irregular  # DuckDB skipped more than the header, as it does when it mistakes the line ends
+        return table
 
     def _read_row_by_row(self, trim: bool, trim_totals: bool = True) -> Relation:
         self.totals = []

@@ -10,7 +10,10 @@ import "./tables.css";
 function saveImage(value: ChartValue) {
   const canvas = Object.assign(document.createElement("canvas"), { width: 960, height: 540 });
   const config = chartConfig(value, false);
-  const chart = new Chart(canvas, { ...config, options: { ...config.options, responsive: false, devicePixelRatio: 2 } });
+  const chart = new Chart(canvas, {
+    ...config,
+    options: { ...config.options, responsive: false, devicePixelRatio: 2 },
+  });
   Object.assign(chart.ctx, { globalCompositeOperation: "destination-over", fillStyle: "#fff" });
   chart.ctx.fillRect(0, 0, canvas.width, canvas.height);
   const link = { href: canvas.toDataURL(), download: `${value.title || value.series[0].name}.png` };
@@ -29,10 +32,19 @@ export default function ChartView({ value }: { value: ChartValue }) {
   return (
     <div>
       <div className="chart-box">
-        <canvas ref={canvas} role="img" aria-label={value.title || t(`${names} by ${value.x}`, `${value.x}별 ${names}`)} />
+        <canvas
+          ref={canvas}
+          role="img"
+          aria-label={value.title || t(`${names} by ${value.x}`, `${value.x}별 ${names}`)}
+        />
       </div>
       <Group justify="flex-end">
-        <Button size="compact-xs" variant="subtle" leftSection={<IconPhotoDown size={14} />} onClick={() => saveImage(value)}>
+        <Button
+          size="compact-xs"
+          variant="subtle"
+          leftSection={<IconPhotoDown size={14} />}
+          onClick={() => saveImage(value)}
+        >
           {t("Save as image", "이미지로 저장")}
         </Button>
       </Group>

@@ -23,13 +23,20 @@ function UploadButton({ path, item, label }: { path: string; item?: StoredTable 
   const send = async (file: File) => {
     const losesRows = item && "row_count" in item;
     const message = t("Its present rows will be gone.", "지금 들어 있는 행은 사라집니다.");
-    if (!losesRows || (await confirm({ title: item.name, message, action: label }))) sending.mutate({ file, id: item?.id });
+    if (!losesRows || (await confirm({ title: item.name, message, action: label })))
+      sending.mutate({ file, id: item?.id });
   };
   return (
     // The key clears the input, so that the same file can be chosen again.
     <FileButton key={sending.submittedAt} onChange={(file) => file && send(file)}>
       {(props) => (
-        <Button {...props} size="xs" variant="default" leftSection={<IconUpload size={14} />} loading={sending.isPending}>
+        <Button
+          {...props}
+          size="xs"
+          variant="default"
+          leftSection={<IconUpload size={14} />}
+          loading={sending.isPending}
+        >
           {label}
         </Button>
       )}
@@ -44,7 +51,10 @@ function Item({ path, item, children }: { path: string; item: StoredTable | Name
     onSuccess: () => client.invalidateQueries({ queryKey: [path] }),
   });
   const remove = async () => {
-    const message = t("Workflows that use it will no longer find it.", "이 항목을 쓰는 워크플로는 더 이상 찾을 수 없게 됩니다.");
+    const message = t(
+      "Workflows that use it will no longer find it.",
+      "이 항목을 쓰는 워크플로는 더 이상 찾을 수 없게 됩니다.",
+    );
     if (await confirm({ title: item.name, message, action: t("Delete", "삭제") })) removing.mutate();
   };
   return (
@@ -72,7 +82,17 @@ function Item({ path, item, children }: { path: string; item: StoredTable | Name
   );
 }
 
-function Section({ title, action, list, children }: { title: string; action: ReactNode; list: { isPending: boolean; error: Error | null }; children: ReactNode }) {
+function Section({
+  title,
+  action,
+  list,
+  children,
+}: {
+  title: string;
+  action: ReactNode;
+  list: { isPending: boolean; error: Error | null };
+  children: ReactNode;
+}) {
   return (
     <Stack gap="xs" component="section" aria-label={title}>
       <Group justify="space-between">
@@ -94,7 +114,11 @@ export default function DataPage() {
       title={t("Data", "데이터")}
       description={t("Files and tables that workflows use by name.", "워크플로가 이름으로 찾아 쓰는 파일과 표입니다.")}
     >
-      <Section title={t("Named files", "이름 붙인 파일")} list={files} action={<UploadButton path={FILES} label={t("Add a file", "파일 추가")} />}>
+      <Section
+        title={t("Named files", "이름 붙인 파일")}
+        list={files}
+        action={<UploadButton path={FILES} label={t("Add a file", "파일 추가")} />}
+      >
         {files.items.map((item) => (
           <Item key={item.id} path={FILES} item={item}>
             <Anchor href={fileUrl(item.file.id)} inherit underline="always">
@@ -112,7 +136,11 @@ export default function DataPage() {
           </Empty>
         )}
       </Section>
-      <Section title={t("Stored tables", "저장된 표")} list={tables} action={<UploadButton path={TABLES} label={t("Import a table", "표 가져오기")} />}>
+      <Section
+        title={t("Stored tables", "저장된 표")}
+        list={tables}
+        action={<UploadButton path={TABLES} label={t("Import a table", "표 가져오기")} />}
+      >
         {tables.items.map((item) => (
           <Item key={item.id} path={TABLES} item={item}>
             <Anchor component="button" inherit underline="always" onClick={() => setOpen(item)}>
@@ -130,7 +158,11 @@ export default function DataPage() {
         )}
       </Section>
       <Modal size="80%" opened={open !== null} onClose={() => setOpen(null)} title={open?.name}>
-        {open && <TableView value={{ kind: "table", id: open.table_id, columns: open.columns, row_count: open.row_count, rows: [] }} />}
+        {open && (
+          <TableView
+            value={{ kind: "table", id: open.table_id, columns: open.columns, row_count: open.row_count, rows: [] }}
+          />
+        )}
       </Modal>
     </Page>
   );

@@ -17,7 +17,12 @@ function InsertMenu({ name, items, onPick }: { name: string; items: Insert[]; on
   return (
     <Menu returnFocus={false} position="bottom-start">
       <Menu.Target>
-        <Button size="compact-xs" variant="default" rightSection={<IconChevronDown size={12} />} disabled={!items.length}>
+        <Button
+          size="compact-xs"
+          variant="default"
+          rightSection={<IconChevronDown size={12} />}
+          disabled={!items.length}
+        >
           {name}
         </Button>
       </Menu.Target>
@@ -63,7 +68,11 @@ export default function FormulaWidget({ id, value, onChange, options, invalid, d
       {!disabled && (
         <Group gap={6} mt={6}>
           <InsertMenu name={t("Insert a column", "열 넣기")} items={columns} onPick={insert} />
-          <InsertMenu name={t("Insert a function", "함수 넣기")} items={functions} onPick={(call) => insert(call.replace(/\(.*/, "("))} />
+          <InsertMenu
+            name={t("Insert a function", "함수 넣기")}
+            items={functions}
+            onPick={(call) => insert(call.replace(/\(.*/, "("))}
+          />
         </Group>
       )}
     </>

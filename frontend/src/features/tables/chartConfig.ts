@@ -11,7 +11,18 @@ export interface ChartValue {
   series: { name: string; values: unknown[] }[];
 }
 
-const COLOURS = ["#5b5fe9", "#f08c2e", "#1fa58a", "#e5537a", "#3fa7dc", "#b579d9", "#c9a227", "#7a8699", "#8a5a44", "#79b84a"];
+const COLOURS = [
+  "#5b5fe9",
+  "#f08c2e",
+  "#1fa58a",
+  "#e5537a",
+  "#3fa7dc",
+  "#b579d9",
+  "#c9a227",
+  "#7a8699",
+  "#8a5a44",
+  "#79b84a",
+];
 const ALL_LABELS_UP_TO = 40;
 
 const colour = (index: number) => COLOURS[index % COLOURS.length];
@@ -54,14 +65,21 @@ export function chartConfig(value: ChartValue, dark: boolean): ChartConfiguratio
       interaction: type === "line" ? { mode: "index", intersect: false } : {},
       plugins: {
         title: { display: Boolean(value.title), text: value.title, color, font: { ...font, size: 15 } },
-        legend: { display: type === "pie" || series.length > 1, position: "bottom", labels: { color, font, boxWidth: 12 } },
+        legend: {
+          display: type === "pie" || series.length > 1,
+          position: "bottom",
+          labels: { color, font, boxWidth: 12 },
+        },
         tooltip: { callbacks: { label } },
       },
       scales:
         type === "pie"
           ? {}
           : {
-              x: { ...x, ticks: { ...x.ticks, autoSkip: type !== "bar" || labels.length > ALL_LABELS_UP_TO, maxRotation: 90 } },
+              x: {
+                ...x,
+                ticks: { ...x.ticks, autoSkip: type !== "bar" || labels.length > ALL_LABELS_UP_TO, maxRotation: 90 },
+              },
               y: axis(series.length === 1 ? series[0].name : "", true),
             },
     },

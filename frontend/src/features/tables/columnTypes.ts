@@ -18,7 +18,10 @@ export function typeName(type: string): string {
 
 /** What a column can be told to be. */
 export function typeChoices() {
-  return ["text", "number", "integer", "date", "datetime", "boolean"].map((value) => ({ value, label: typeName(value) }));
+  return ["text", "number", "integer", "date", "datetime", "boolean"].map((value) => ({
+    value,
+    label: typeName(value),
+  }));
 }
 
 export function isNumberType(type: string): boolean {

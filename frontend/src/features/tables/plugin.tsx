@@ -13,7 +13,8 @@ export default {
   viewers: [
     { matches: isTable, view: lazy(() => import("./grid/TableView")) },
     {
-      matches: (value) => isRecord(value) && value.kind === "chart" && Array.isArray(value.series) && Array.isArray(value.labels),
+      matches: (value) =>
+        isRecord(value) && value.kind === "chart" && Array.isArray(value.series) && Array.isArray(value.labels),
       view: lazy(() => import("./ChartView")),
     },
     {

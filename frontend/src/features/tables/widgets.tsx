@@ -62,7 +62,11 @@ export function ColumnTypesWidget({ id, value, onChange, disabled }: WidgetProps
         <Pill
           key={name}
           withRemoveButton={!disabled}
-          removeButtonProps={{ "aria-label": t(`Reset ${name}`, `${name} 되돌리기`), "aria-hidden": false, tabIndex: 0 }}
+          removeButtonProps={{
+            "aria-label": t(`Reset ${name}`, `${name} 되돌리기`),
+            "aria-hidden": false,
+            tabIndex: 0,
+          }}
           onRemove={() => onChange(Object.fromEntries(types.filter(([other]) => other !== name)))}
         >
           {name}: {typeName(asText(type))}

@@ -119,7 +119,12 @@ export function ColumnHead({ table, column, view, onView }: Props) {
       data-numeric={isNumberType(column.type) || undefined}
       aria-sort={sort && (sort.descending ? "descending" : "ascending")}
     >
-      <button type="button" className="grid-name" title={column.name} onClick={() => onView(sortedBy(view, column.name))}>
+      <button
+        type="button"
+        className="grid-name"
+        title={column.name}
+        onClick={() => onView(sortedBy(view, column.name))}
+      >
         <span>{column.name}</span>
         {sort && <Arrow size={12} />}
       </button>

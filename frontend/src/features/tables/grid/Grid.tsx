@@ -89,7 +89,11 @@ export function Grid({ table, view, onView, onExpand, tall }: Props) {
             <Pill
               key={index}
               withRemoveButton
-              removeButtonProps={{ "aria-label": t("Remove the filter", "필터 제거"), "aria-hidden": false, tabIndex: 0 }}
+              removeButtonProps={{
+                "aria-label": t("Remove the filter", "필터 제거"),
+                "aria-hidden": false,
+                tabIndex: 0,
+              }}
               onRemove={() => onView({ ...view, where: view.where.filter((other) => other !== condition) })}
             >
               {conditionText(condition)}

@@ -3,7 +3,9 @@ import { parseJson } from "@/api/json";
 import { cellText, sortedBy, WHOLE } from "./view";
 
 test("an amount is grouped with every digit, and an id or a year is not", () => {
-  expect(cellText(parseJson("12345678901234567.89"), { name: "금액", type: "decimal" })).toBe("12,345,678,901,234,567.89");
+  expect(cellText(parseJson("12345678901234567.89"), { name: "금액", type: "decimal" })).toBe(
+    "12,345,678,901,234,567.89",
+  );
   expect(cellText(20260131001, { name: "주문번호", type: "integer" })).toBe("20260131001");
   expect(cellText(2026, { name: "when", type: "integer" })).toBe("2026");
   expect(cellText("0012345", { name: "a", type: "text" })).toBe("0012345");

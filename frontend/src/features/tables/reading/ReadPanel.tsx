@@ -17,10 +17,16 @@ const counts = (most: number) => Array.from({ length: most + 1 }, (_, count) => 
 
 function TopRows({ reading }: { reading: Reading }) {
   const skip = reading.skip_rows ?? 0;
-  const part = (index: number) => (index < skip ? "skipped" : index < skip + (reading.header_rows ?? 0) ? "header" : "data");
+  const part = (index: number) =>
+    index < skip ? "skipped" : index < skip + (reading.header_rows ?? 0) ? "header" : "data";
   if (!reading.top_rows.length) return null;
   return (
-    <div className="grid-cells top-rows" tabIndex={0} role="group" aria-label={t("The top of the file", "파일의 윗부분")}>
+    <div
+      className="grid-cells top-rows"
+      tabIndex={0}
+      role="group"
+      aria-label={t("The top of the file", "파일의 윗부분")}
+    >
       <table>
         <tbody>
           {reading.top_rows.map((row, index) => (
@@ -60,7 +66,13 @@ export default function ReadPanel({ node, sample, setParams, run }: NodePanelPro
     setParams(changes);
   };
 
-  const setting = (name: string, label: string, found: unknown, choices: Choice[], parse: (text: string) => unknown = String) => {
+  const setting = (
+    name: string,
+    label: string,
+    found: unknown,
+    choices: Choice[],
+    parse: (text: string) => unknown = String,
+  ) => {
     const given = asText(params[name]);
     const known = choices.map((choice) => (typeof choice === "string" ? { value: choice, label: choice } : choice));
     const foundName = known.find(({ value }) => value === asText(found))?.label ?? asText(found);
@@ -106,7 +118,13 @@ export default function ReadPanel({ node, sample, setParams, run }: NodePanelPro
         {reading.delimiter && setting("delimiter", t("Separator", "구분 기호"), reading.delimiter, separators)}
         {reading.header_rows !== null && (
           <>
-            {setting("skip_rows", t("Rows above the header", "머리글 위의 행 수"), reading.skip_rows, counts(30), Number)}
+            {setting(
+              "skip_rows",
+              t("Rows above the header", "머리글 위의 행 수"),
+              reading.skip_rows,
+              counts(30),
+              Number,
+            )}
             {setting("header_rows", t("Header rows", "머리글 행 수"), reading.header_rows, counts(12), Number)}
           </>
         )}
@@ -121,7 +139,10 @@ export default function ReadPanel({ node, sample, setParams, run }: NodePanelPro
             label={name}
             styles={{ label: { display: "block", overflow: "hidden", textOverflow: "ellipsis", whiteSpace: "nowrap" } }}
             value={asText(types[name])}
-            data={[{ value: "", label: t("Automatic", "자동") + (types[name] ? "" : `: ${typeName(type)}`) }, ...typeChoices()]}
+            data={[
+              { value: "", label: t("Automatic", "자동") + (types[name] ? "" : `: ${typeName(type)}`) },
+              ...typeChoices(),
+            ]}
             onChange={(event) => setType(name, event.currentTarget.value)}
           />
         ))}
