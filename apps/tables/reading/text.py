@@ -22,7 +22,6 @@ _ENCODINGS = [
     "cp1251",
     "cp932",
     "gb18030",
-    "big5",
 ]
 
 
@@ -37,6 +36,11 @@ def as_utf8(box: Sandbox, path: Path, encoding: str, reading: Reading) -> Path:
             "encoding",
         ) from error
     reading.encoding = name = {"ascii": "utf-8", "utf-8-sig": "utf-8", "euc_kr": "cp949"}.get(name, name)
+    if not encoding and not name.startswith(("utf", "cp949")):
+        reading.note(
+            f"Read as {name}. If the letters look wrong, set “Encoding”.",
+            f"{name} 인코딩으로 읽었습니다. 글자가 깨져 보이면 “인코딩”을 지정하세요.",
+        )
     if name == "utf-8":
         return path
     target, decoder, line = box.new_path(), codecs.getincrementaldecoder(name)(), 1
