@@ -70,10 +70,12 @@ def bench_streaming(bench: Bench) -> None:
         (20, 200, 0.02, 0.5, 10),
         (200, 100, 0.05, 2, None),
     ]:
-        delays = stream(bench, workflow, clients, tokens, pace, delay)
+        with Usage(bench.xgen.processes.values()) as used:
+            delays = stream(bench, workflow, clients, tokens, pace, delay)
         name = f"{clients} streams of {1 / pace:.0f} tokens/s, model to websocket"
         bench.report(f"{name}, p50", percentile(delays, 0.5), "ms")
         bench.report(f"{name}, p95", percentile(delays, 0.95), "ms", at_most=most)
+    bench.report("  processor time a token", used.cpu_seconds * 1000 / len(delays), "ms")
     bench.report(
         "200 unpaced streams, tokens received in order", len(stream(bench, workflow, 200, 200, 0, 2)), at_least=40_000
     )

@@ -52,6 +52,7 @@ async def _sqlite() -> BaseCheckpointSaver[Any]:
     database = await _resources.enter_async_context(
         aiosqlite.connect(settings.XGEN_HOME / "agents.sqlite3", timeout=30)
     )
+    await database.execute("PRAGMA synchronous=NORMAL")
     return AsyncSqliteSaver(database, serde=PLAIN_DATA)
 
 

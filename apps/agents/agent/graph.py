@@ -31,7 +31,7 @@ async def think(state: State, runtime: Runtime[Given]) -> dict[str, Any]:
 
 
 async def act(state: State, runtime: Runtime[Given]) -> dict[str, Any]:
-    """One call at a time, so that each has a checkpoint."""
+    """One call at a time, so that a pause comes between two calls."""
     messages = state["messages"]
     return {"messages": [await runtime.context.agent.act(len(messages), unanswered(messages)[0], interrupt)]}
 
@@ -69,7 +69,11 @@ async def converse(agent: Agent, question: Message, memory: int) -> list[Message
             said = (await graph.aget_state({"configurable": {"thread_id": before}})).values if before and memory else {}
             earlier = threads.remembered([*said.get("earlier", ()), *said.get("messages", ())], memory)
             start = {"earlier": earlier, "messages": [question]}
-        while pauses := (state := await graph.ainvoke(start, config, context=Given(agent))).get("__interrupt__"):
-            start = Command(resume=await agent.ask_person(pauses[0].value))
+        while True:
+            # It checkpoints at a pause, a failure and the end. After a crash, the run's steps replay the rest.
+            state = await graph.ainvoke(start, config, context=Given(agent), durability="exit")
+            if "__interrupt__" not in state:
+                break
+            start = Command(resume=await agent.ask_person(state["__interrupt__"][0].value))
         await threads.forget(saver, await threads.finish(thread))
     return state["messages"]
