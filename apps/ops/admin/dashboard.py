@@ -50,11 +50,10 @@ async def dashboard(request: HttpRequest) -> HttpResponse:
 async def _panel(name: str, view: View) -> str:
     """A panel whose source is down says so, and the others carry on."""
     try:
-        context = await PANELS[name](view)
+        return await db(_render, f"ops/panels/{name}.html", await PANELS[name](view), view)
     except Exception as error:
         logger.info("The panel %s is unavailable", name, exc_info=True)
-        name, context = "unavailable", {"error": health.failure(error)}
-    return await db(_render, f"ops/panels/{name}.html", context, view)
+        return await db(_render, "ops/panels/unavailable.html", {"error": health.failure(error)}, view)
 
 
 def _render(template: str, context: dict[str, Any], view: View) -> str:

@@ -95,7 +95,8 @@ async def _collections(_: View) -> Context:
 
 def _retention(_: View) -> Context:
     limits = {"days": settings.RETENTION_DAYS, "steps": settings.RETENTION_STEPS, "bytes": settings.RETENTION_BYTES}
-    return {"limits": limits, "last": Memo.read(retention.NAME)}
+    last = Memo.read(retention.NAME)
+    return {"limits": limits, "last": last and retention.Outcome.model_validate(last)}
 
 
 PANELS: dict[str, Callable[[View], Awaitable[Context]]] = {

@@ -20,6 +20,7 @@ from apps.schedules.triggers import check_inputs
 from apps.workflows.models import Workflow
 
 TIMINGS = ("crontab", "interval", "clocked")
+TASK_FIELDS = ("name", "enabled", *TIMINGS, "start_time", "expires", "one_off")
 CHOICES = ("workflow", "inputs", "catch_up", "overlap")
 
 
@@ -62,7 +63,7 @@ class TaskForm(forms.ModelForm):
 
     class Meta:
         model = PeriodicTask
-        fields = ("name", "enabled", *TIMINGS, "start_time", "expires", "one_off")
+        fields = TASK_FIELDS
         help_texts = dict.fromkeys(fields, "")
         labels = {
             "enabled": t_lazy("On", "사용"),
@@ -111,7 +112,7 @@ class TaskForm(forms.ModelForm):
         fields["name"] = fields["name"] or task_name(self.schedule)
 
         trial = copy(self.schedule)
-        trial.task = PeriodicTask(**{name: fields[name] for name in self.Meta.fields})
+        trial.task = PeriodicTask(**{name: fields[name] for name in TASK_FIELDS})
         try:
             if fields["enabled"]:
                 require_future(trial.timing)
