@@ -96,7 +96,7 @@ def _merged_sql(box: Sandbox, stored: Relation | None, incoming: Relation, param
     key = ", ".join(quote(both.find(name)) for name in keys)
     # A new row takes the place of the first stored row with its key.
     return (
-        f"SELECT {both.columns} FROM {both.numbered} WINDOW same AS (PARTITION BY {key}) "
-        f"QUALIFY {both.position} >= {stored_rows} OR max({both.position}) OVER same < {stored_rows} "
-        f"ORDER BY if({both.position} < {stored_rows}, {both.position}, min({both.position}) OVER same)"
+        f"SELECT {both.columns} FROM {both.numbered} "
+        f"QUALIFY {both.position} >= {stored_rows} OR max({both.position}) OVER (PARTITION BY {key}) < {stored_rows} "
+        f"ORDER BY if({both.position} < {stored_rows}, {both.position}, min({both.position}) OVER (PARTITION BY {key}))"
     )
