@@ -5,6 +5,7 @@ import pytest
 
 from devtools.mcp_peers import playwright_command
 from devtools.processes import wait_until
+from tests.agents.model_server import MODEL, ModelServer
 from tests.harness import Flow, Reply
 from tests.harness.mock_server import MockServer
 from tests.mcp_nodes.conftest import register, tool_flow
@@ -108,3 +109,20 @@ def test_a_loop_item_never_reads_another_items_page(own, browser, site):
 
     assert [f"item {number}" in text for number, text in enumerate(run(1)["outputs"]["texts"])] == [True, True]
     assert run(2)["error"]["code"] == "mcp.page_taken"
+
+
+def test_the_research_template_answers_from_pages_and_names_those_it_could_not_read(own, browser, site, server):
+    api = own.client()
+    scripted = site.on("/scripted", html("<script>document.write('금 ' + 512 * 1000)</script>"))
+    pages = [scripted, site.on("/plain", html("은 6200")), f"{server.url}/private"]
+    with ModelServer() as model:
+        api.call("POST", "/connections", model.connection(default_model=MODEL))
+        workflow = api.publish(api.call("POST", "/templates/browser-research/use")["id"])
+
+        outputs = api.outputs(workflow, question="시세는?", pages="\n".join(pages))
+
+    # The scripted model repeats its prompt.
+    first, second = outputs["answer"].split("Source: ")[1:]
+    assert first.startswith(pages[0]) and "금 512000" in first
+    assert second.startswith(pages[1]) and "은 6200" in second
+    assert [failure["item"] for failure in outputs["unread"]] == pages[2:]

@@ -1,0 +1,125 @@
+"""One of everything, made on first use by the owner and shared with the callers who hold a share."""
+
+import re
+import secrets
+from functools import cached_property
+
+from devtools.mcp_peers import awkward_command
+from devtools.processes import wait_until
+from tests.harness import Flow
+
+MARK = "confidential"  # in every name, so that a leak shows
+
+
+def rpc(client, method, **params):
+    request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+    return client.post(f"{client.url}/mcp", json=request, headers={"Accept": "application/json"})
+
+
+class World:
+    kind, node, step, template = "workflow", "start", "1", "browser-research"
+
+    def __init__(self, callers, service):
+        self.callers, self.owner, self.admin, self.service = callers, callers["owner"], callers["admin"], service
+
+    def fill(self, text):
+        return re.sub(r"\{(\w+)\}", lambda name: str(getattr(self, name[1])), text)
+
+    @property
+    def new(self):
+        return f"new-{secrets.token_hex(4)}"
+
+    @property
+    def marked(self):
+        return f"{MARK}_{secrets.token_hex(4)}"
+
+    def made(self, path, body):
+        return self.owner.call("POST", path, body)["id"]
+
+    def shared(self, kind, id):
+        holders = {client.id: name.partition("+")[2] for name, client in self.callers.items() if "+" in name}
+        shares = [{"user": user, "level": level} for user, level in holders.items()]
+        self.admin.call("PUT", f"/shares/{kind}/{id}", {"shares": shares})
+        return id
+
+    @cached_property
+    def workflow(self):
+        return self.shared("workflow", self.owner.publish({**Flow().output(text=MARK), "name": self.marked}))
+
+    @cached_property
+    def version(self):
+        return self.owner.items(f"/workflows/{self.workflow}/versions")[0]["id"]
+
+    @cached_property
+    def run(self):
+        return self.owner.run(self.workflow)["id"]
+
+    @cached_property
+    def approval(self):
+        workflow = self.shared("workflow", self.owner.publish(Flow().add("ask", "approval", title=MARK)))
+        run = self.owner.wait(self.owner.start(workflow), "waiting")
+        return self.owner.items("/approvals", run=run["id"])[0]["id"]
+
+    @cached_property
+    def schedule(self):
+        return self.made(f"/workflows/{self.workflow}/schedules", {"every": 86400})
+
+    @cached_property
+    def webhook(self):
+        return self.made(f"/workflows/{self.workflow}/webhooks", {"name": MARK})
+
+    @cached_property
+    def file(self):
+        return self.shared("file", self.owner.upload(f"{MARK}.csv", f"{MARK}\n1\n"))
+
+    @cached_property
+    def connection(self):
+        body = {"name": self.marked, "kind": "openai", "base_url": self.service, "api_key": "key"}
+        return self.shared("connection", self.made("/connections", body))
+
+    @cached_property
+    def breaker(self):
+        self.owner.run(Flow().add("get", "http.request", url=f"{self.service}/models"))
+        return next(breaker["key"] for breaker in self.admin.items("/ops/breakers") if breaker["kind"] == "host")
+
+    @cached_property
+    def collection_name(self):
+        name = self.marked
+        self.shared("collection", self.made("/collections", {"name": name, "connection": "embeddings", "model": "m"}))
+        return name
+
+    @cached_property
+    def collection(self):
+        name = self.collection_name
+        return next(item["id"] for item in self.owner.items("/collections") if item["name"] == name)
+
+    @cached_property
+    def document(self):
+        path = f"/collections/{self.collection}/documents"
+        self.owner.call("POST", path, {"documents": [{"name": MARK, "text": MARK}]})
+        return wait_until(lambda: [item for item in self.owner.items(path) if item["status"] == "ready"], path)[0]["id"]
+
+    @cached_property
+    def mcp_server(self):
+        body = {"name": self.marked, "kind": "stdio", "target": awkward_command()}
+        return self.shared("mcp_server", self.admin.call("POST", "/mcp/servers", body)["id"])
+
+    @cached_property
+    def temp_table(self):
+        name = self.marked
+        rpc(self.owner, "tools/call", name="table_save", arguments={"name": name, "rows": [{"n": 1}]})
+        return name
+
+    @cached_property
+    def token(self):
+        self.owner.post("/tokens", json={"name": MARK}, headers=self.owner.as_browser).raise_for_status()
+        return self.owner.items("/tokens")[0]["id"]
+
+    @cached_property
+    def member(self):
+        return next(user["id"] for user in self.admin.items("/team") if user["username"] == "bystander")
+
+    @cached_property
+    def invitation(self):
+        self.admin.call("POST", "/invitations", {"role": "runner", "note": MARK})
+        return self.admin.items("/invitations")[0]["id"]
