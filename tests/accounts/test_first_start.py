@@ -21,7 +21,7 @@ def test_the_printed_link_makes_one_admin_who_cannot_be_removed(install):
     admin = visitor.accept(link, "mina").json()["user"]
 
     assert admin["role"] == "admin"
-    assert visitor.get(f"{xgen.url}/admin/").status_code == 200
+    assert visitor.get(f"{xgen.url}/admin/jsi18n/").status_code == 200
     assert code(Visitor(xgen.url).accept(link, "second")) == (404, "link.invalid")
     for change in ({"role": "editor"}, {"is_active": False}):
         assert visitor.patch(f"/team/{admin['id']}", json=change).status_code == 409

@@ -109,11 +109,11 @@ def test_a_role_change_or_deactivation_applies_at_once(xgen, api, join, visit):
     mina = join("admin")
     script = Client(xgen.url, mina.call("POST", "/tokens", {"name": "script"})["token"])
     invitation = mina.call("POST", "/invitations", {"role": "admin"})["url"]
-    assert mina.get(f"{xgen.url}/admin/").status_code == 200
+    assert mina.get(f"{xgen.url}/admin/jsi18n/").status_code == 200
 
     api.call("PATCH", f"/team/{mina.id}", {"role": "editor"})
     assert script.get("/team").status_code == 403
-    assert mina.get(f"{xgen.url}/admin/").status_code != 200
+    assert mina.get(f"{xgen.url}/admin/jsi18n/").status_code != 200
     assert code(visit().accept(invitation, new_name())) == (404, "link.invalid")
 
     api.call("PATCH", f"/team/{mina.id}", {"is_active": False})
