@@ -50,6 +50,7 @@ compare: setup
 
 docs: $(VENV)
 	$(SCRATCH) $(BIN)/python -m devtools.node_reference
+	$(BIN)/python -m devtools.function_reference
 
 format: $(VENV) $(MODULES)
 	$(BIN)/ruff format

@@ -70,7 +70,9 @@ def _parameters(schema: Schema, root: Schema, prefix: str = "", seen: tuple[str,
             field.get("description", ""),
         ]
         for sibling, values in field.get("x-ui", {}).get("show_if", {}).items():
-            meaning.append(f"When `{sibling}` is {' or '.join(f'`{value}`' if isinstance(value, str) else _code(value) for value in values)}.")
+            meaning.append(
+                f"When `{sibling}` is {' or '.join(f'`{value}`' if isinstance(value, str) else _code(value) for value in values)}."
+            )
         cells = [f"`{prefix}{name}`", _type(field, root), shown, " ".join(filter(None, meaning))]
         yield f"| {' | '.join(' '.join(cell.split()).replace('|', '&#124;') for cell in cells)} |"
         for path, inner in _inner(field, root):

@@ -69,6 +69,8 @@ def _typed(error: BaseException) -> XgenError:
             return _bad_request(error.__cause__ or error, error.status_code)
         case SuspiciousOperation() | MultiPartParserError() | DataError():
             return _bad_request(error)
+        case RecursionError():
+            return _bad_request("it is nested too deeply")
         case Http404():
             return NotFound("There is nothing at this address.", ko="이 주소에는 아무것도 없습니다.")
     logger.error("A request failed", exc_info=error)

@@ -4,6 +4,7 @@ Saving or deleting a watched model empties it, here at once and in other process
 Its short life covers a lost signal.
 """
 
+import asyncio
 import time
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -17,7 +18,7 @@ from apps.common.db import db
 T = TypeVar("T")
 LIFE_SECONDS = 1.0
 
-_memory: dict[tuple[Hashable, ...], Any] = {}
+_memory: dict[tuple[Hashable, ...], asyncio.Task[Any]] = {}
 _expires = 0.0
 
 
@@ -28,9 +29,11 @@ async def recent(lookup: Callable[..., T], *args: Hashable) -> T:
         _drop()
         _expires = now + LIFE_SECONDS
     memory, key = _memory, (lookup, *args)
-    if key not in memory:
-        memory[key] = await db(lookup, *args)
-    return memory[key]
+    if (found := memory.get(key)) is None:
+        # A task, so that callers who come while it is under way share it.
+        found = memory[key] = asyncio.create_task(db(lookup, *args))
+        found.add_done_callback(lambda task: (task.cancelled() or task.exception()) and memory.pop(key, None))
+    return found.result() if found.done() else await asyncio.shield(found)
 
 
 def _drop() -> None:

@@ -42,7 +42,9 @@ def test_everything_moves_from_embedded_to_postgres_and_back(install, server, mi
     caller = api.publish(Flow().add("call", "http.request", connection="erp", url=server.on("/stock")).output(a=1))
     webhook = api.call("POST", f"/workflows/{caller}/webhooks", {"wait": 60})
     api.call("POST", f"/workflows/{caller}/schedules", {"cron": "0 9 29 2 *", "timezone": "Asia/Seoul"})
-    paused = api.wait(api.start(Flow().add("ask", "approval", title="Pay?").output(after="ask.approved", paid=True)), "waiting")
+    paused = api.wait(
+        api.start(Flow().add("ask", "approval", title="Pay?").output(after="ask.approved", paid=True)), "waiting"
+    )
     server.on("/embeddings", embed)
     api.call("POST", "/connections", {"name": "vec", "kind": "openai", "base_url": server.url, "api_key": KEY})
     collection = api.call("POST", "/collections", {"name": "규정", "connection": "vec", "model": "m"})["id"]
@@ -55,9 +57,7 @@ def test_everything_moves_from_embedded_to_postgres_and_back(install, server, mi
 
     with ModelServer() as model:
         api.call("POST", "/connections", model.connection())
-        chat = Flow(message="text").add(
-            "agent", "agent", connection="model", model=MODEL, prompt="{{ start.message }}"
-        )
+        chat = Flow(message="text").add("agent", "agent", connection="model", model=MODEL, prompt="{{ start.message }}")
         chat = api.publish({**chat.output(answer="{{ agent.text }}"), "settings": {"chat": True}})
         say(api, chat, "I am in 부산")
         source = first

@@ -19,7 +19,9 @@ def test_web_and_workers_share_files_and_tables_only_through_s3(install, minio, 
 
     # Another worker, which has never seen the table, goes on with the run.
     flow = Flow(file="file").add("sales", "table.read", file="{{ start.file }}").add("ask", "approval", title="Go on?")
-    flow.add("counted", "table.sql", after="ask.approved", query="select count(*) as n from sales").output(n="{{ counted.table.rows[0].n }}")
+    flow.add("counted", "table.sql", after="ask.approved", query="select count(*) as n from sales").output(
+        n="{{ counted.table.rows[0].n }}"
+    )
     run = api.wait(api.start(flow, file=sales), "waiting")
     xgen.worker.stop()
     xgen.processes["second"].start()

@@ -20,7 +20,14 @@ ROWS = [
         "day": "2026-01-31",
         "ok": True,
     },
-    {"=name": '똠양꿍 한 그릇 <b>&\r\n"\x07_x0041_', "id": 5, "code": "'-", "amount": None, "day": "1899-01-01", "ok": False},
+    {
+        "=name": '똠양꿍 한 그릇 <b>&\r\n"\x07_x0041_',
+        "id": 5,
+        "code": "'-",
+        "amount": None,
+        "day": "1899-01-01",
+        "ok": False,
+    },
     {"=name": "@x", "id": None, "code": "+82", "amount": D("12345678901234567.89"), "day": None, "ok": None},
 ]
 

@@ -6,7 +6,9 @@ from apps.workflows.sdk import Context, Effect, File, NodeOutputs, NodeParams, n
 
 class Params(NodeParams):
     name: str = param(("Named file", "이름 붙인 파일"), widget="named_file", min_length=1)
-    until_then: File | None = param(("Until it is uploaded, this file", "올리기 전까지 쓸 파일"), None, widget="file", advanced=True)
+    until_then: File | None = param(
+        ("Until it is uploaded, this file", "올리기 전까지 쓸 파일"), None, widget="file", advanced=True
+    )
 
 
 class Outputs(NodeOutputs):

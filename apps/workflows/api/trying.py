@@ -41,7 +41,7 @@ def _blocking_problems(plan: Plan, until: str | None) -> list[UserError]:
         return plan.problems or ([missing] if until else [])
     if any(problem.code.startswith(("graph.cycle", "node.")) for problem in plan.problems):
         return plan.problems
-    needed = plan.up_to(until)
+    needed = [*plan.up_to(until), plan.start]
     return [problem for problem in plan.problems if not problem.node or plan.outermost(problem.node) in needed]
 
 

@@ -63,12 +63,12 @@ class StepContext:
     def log(self, message: str) -> None:
         logs = self._details.setdefault("logs", [])
         if len(logs) <= MAX_LOG_LINES:
-            line = self._state.redactor.text(message)[:MAX_LOG_LINE].encode(errors="replace").decode()
+            line = self._state.redactor.text(message)[:MAX_LOG_LINE]
             logs.append(line if len(logs) < MAX_LOG_LINES else "…")
             self._emit("log", message=logs[-1])
 
     def delta(self, text: str) -> None:
-        self._emit("delta", text=self._state.redactor.text(text).encode(errors="replace").decode())
+        self._emit("delta", text=self._state.redactor.text(text))
 
     def _emit(self, name: str, **data: str) -> None:
         if self._step.announce:

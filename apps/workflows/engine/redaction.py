@@ -20,7 +20,7 @@ class Redactor:
     def text(self, text: str) -> str:
         for secret in self._secrets:
             text = text.replace(secret, MARK)
-        return text
+        return text.encode(errors="replace").decode()  # half a surrogate pair could not be stored
 
     def error(self, error: XgenError) -> XgenError:
         error.message, error.ko = self.text(error.message), self.text(error.ko)

@@ -13,6 +13,7 @@ from apps.workflows.engine.records import UNFINISHED, StepRecord
 from apps.workflows.engine.redaction import Redactor
 
 PARK_AFTER_SECONDS = 5.0  # a shorter wait keeps its worker
+STEPS_PER_EXTRA_SECOND = 100
 SETTLE_SECONDS = 0.05
 BUDGET_CODE = "run.budget"
 
@@ -95,7 +96,8 @@ class RunState:
     def _park_if_still(self, changes: int) -> None:
         if changes == self._changes and self._pauses and self.stopping is None:
             self.wake_at = min(self._pauses.values())
-            if self.wake_at > time.time() + PARK_AFTER_SECONDS:
+            # Coming back means reading every step again, which a long loop should not do for each short wait.
+            if self.wake_at > time.time() + PARK_AFTER_SECONDS + self.last_number / STEPS_PER_EXTRA_SECOND:
                 self.stop(Stop.PARK)
 
     def pause(self, until: float) -> asyncio.Future[None]:

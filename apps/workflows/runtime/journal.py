@@ -110,10 +110,10 @@ class Journal:
     def item(self) -> tuple[Row, list[Row]]:
         tokens, cost = self.spent()
         facts = (self.seq, tokens, str(cost), self.has_progressed, self._ended_at or time.time())
-        steps = [step_row(self.run_id, step) for step in self._steps.values()]
-        self._in_flight = self.seq, self._waiters
+        steps, self._in_flight = self._steps, (self.seq, self._waiters)
         self._steps, self._waiters, self._dirty = {}, [], False
-        return (self.run_id, -1 if self.lost else self.fence, *facts, *self._ending), steps
+        run = (self.run_id, -1 if self.lost else self.fence, *facts, *self._ending)
+        return run, [step_row(self.run_id, step) for step in steps.values()]
 
     def settle(self, result: Any, error: Exception | None) -> None:
         assert self._in_flight

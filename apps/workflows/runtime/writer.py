@@ -81,8 +81,13 @@ class Writer:
     async def _flush(self) -> None:
         try:
             while self._pending:
-                writes, self._pending = list(self._pending), {}
-                await self._commit([(write, write.item()) for write in writes])
+                writes, self._pending, batch = self._pending, {}, []
+                for write in writes:
+                    try:
+                        batch.append((write, write.item()))
+                    except Exception as error:
+                        write.settle(None, error)
+                await self._commit(batch)
         finally:
             self._flushing = False
 
