@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.common import recent
+from apps.common.db import db
 from apps.common.errors import UserError
 from apps.search.chunking import clean
 from apps.search.filters import check_metadata
@@ -50,6 +51,7 @@ async def from_bytes(files: Files, content: IO[bytes], file_name: str, size: int
         with (folder / "copy").open("wb") as copy:
             await asyncio.to_thread(shutil.copyfileobj, content, copy)
         saved = await files.save(folder / "copy", file_name)
+    await db(Blob.objects.filter(id=saved.id).update, kept=False)  # until `add` has accepted it
     return NewDocument(saved.name, blob_id=saved.id)
 
 

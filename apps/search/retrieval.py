@@ -13,11 +13,13 @@ from apps.common.recent import recent
 from apps.search import analyser, filters, indexes
 from apps.search.chunking import clean
 from apps.search.models import Chunk, Collection, Document, Index
+from apps.search.relevance import has_the_words
 from apps.search.schemas import MAX_QUERY_CHARS, Passage, SearchOptions
 from apps.search.store import open_store
 from apps.search.store.shapes import Hits, MissingIndex, Query
 
 DEPTH = 50  # candidates from each leg
+SPARE = 10  # hits looked up beyond the limit, for those whose document has just gone
 MAX_HIDDEN = 500
 _FIELDS = ("id", "document_id", "page", "row", "heading", "text", "metadata", "document__name", "document__metadata")
 
@@ -88,24 +90,30 @@ async def _search(target: _Target, query: str, options: SearchOptions) -> list[P
     vectors, store = await asyncio.gather(index.embedder.embed(wanted, urgent=True), open_store())
     if vectors:
         indexes.require_dimensions(index, vectors[0])
-    limit = options.limit + 10  # to spare, for points whose document has just gone
+    depth = max(DEPTH, options.limit)
     hits = await store.search(
         index.store_name,
         Query(
             dense=vectors[0] if vectors else [],
             keyword=analyser.query_weights(query) if options.mode != "dense" else {},
-            limit=limit,
-            depth=max(DEPTH, options.limit),
+            limit=2 * depth,
+            depth=depth,
             filter=chosen,
             rrf_k=options.rrf_k if options.fusion == "rrf" else None,
         ),
     )
-    return (await db(_passages, hits, limit))[: options.limit] if hits.best else []
+    # DBSF judges a hit against the leg's others, so it rates the only passage with a rare name or code as average.
+    rare = list(hits.keyword) if hits.dense and options.fusion == "dbsf" and len(hits.keyword) < DEPTH else []
+    ids = list(dict.fromkeys([*list(hits.best)[: options.limit + SPARE], *rare]))
+    passages = await db(_passages, hits, ids) if ids else []
+    for passage in passages:
+        if passage.id in rare and has_the_words(query, passage):
+            passage.score += 1
+    return sorted(passages, key=lambda passage: -passage.score)[: options.limit]
 
 
-def _passages(hits: Hits, limit: int) -> list[Passage]:
+def _passages(hits: Hits, ids: Sequence[int]) -> list[Passage]:
     """The database has the last word: a point whose document is not ready is never shown."""
-    ids = list(hits.best)[:limit]
     ready = Chunk.objects.filter(id__in=ids, document__status=Document.Status.READY)
     rows: dict[int, Any] = {row["id"]: row for row in ready.values(*_FIELDS)}
     dense, keyword = ({point: rank for rank, point in enumerate(leg, 1)} for leg in (hits.dense, hits.keyword))
@@ -120,7 +128,7 @@ def _passages(hits: Hits, limit: int) -> list[Passage]:
             citation=_citation(row),
             text=row["text"],
             metadata=row["document__metadata"] | (row["metadata"] or {}),
-            score=_rounded(hits.best[point]),
+            score=_rounded(hits.best.get(point, 0)),
             dense_rank=dense.get(point),
             dense_score=_rounded(hits.dense[point]) if point in dense else None,
             keyword_rank=keyword.get(point),

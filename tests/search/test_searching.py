@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from tests.search import files
+from tests.search import embedding_server, files
 from tests.search.conftest import Collection
 
 HANDBOOK = {
@@ -128,3 +128,13 @@ def test_saved_questions_are_scored_for_each_kind_of_search(handbook):
         "keyword": Decimal("0.5"),
     }
     assert result["questions"][1]["ranks"] == {"hybrid": 1, "dense": 1, "keyword": None}
+
+
+def test_the_one_passage_with_a_rare_code_comes_first_though_its_meaning_is_far(api, server):
+    collection = Collection(api, **embedding_server.connect(api, server))
+    near = {f"near {n}": "cat " * (n // 20) + "dog " * (n % 20) for n in range(1, 70)}
+    collection.add(near | {"wanted": "fish " * 9 + "ZX9041"})
+
+    best = collection.search("zx9041")[0]
+
+    assert (best["document"], best["keyword_rank"], best["dense_rank"]) == ("wanted", 1, None)

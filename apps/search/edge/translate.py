@@ -7,6 +7,8 @@ import qdrant_edge as edge
 
 Json = dict[str, Any]
 
+_CLAUSES = ("must", "should", "must_not")
+
 
 def only(body: Json, *known: str) -> Json:
     if unknown := [key for key, value in body.items() if key not in known and value is not None]:
@@ -52,8 +54,9 @@ def point(body: Json) -> edge.Point:
 def points_filter(body: Json | None) -> edge.Filter | None:
     if body is None:
         return None
-    only(body, "must", "should", "must_not")
-    return edge.Filter(**{clause: [_condition(item) for item in items] for clause, items in body.items() if items})
+    only(body, *_CLAUSES)
+    must, should, must_not = ([*map(_condition, body.get(clause) or ())] or None for clause in _CLAUSES)
+    return edge.Filter(must, should, must_not)
 
 
 def _condition(body: Json) -> Any:

@@ -19,7 +19,7 @@ from apps.search.store import open_store
 from apps.search.store.shapes import Point
 
 BATCH_CHUNKS = 256
-BATCH_NEW_CHARS = 40_000  # about a second of the built-in model
+BATCH_NEW_BYTES = 48_000  # about a second of the built-in model
 REMOTE_BATCH = 32  # the most that common in-house servers take in one request
 _FIELDS = ("id", "digest", "heading", "text", "metadata", "document_id", "document__name", "document__metadata")
 
@@ -47,7 +47,7 @@ def next_batch(index: Index) -> Batch:
         batch.chunks.append(chunk := {**row, "text": indexed_text(row["heading"], row["text"])})
         if chunk["digest"] not in batch.vectors:
             batch.missing[row["digest"]] = chunk["text"]
-            if (size := size + len(chunk["text"])) >= BATCH_NEW_CHARS:
+            if (size := size + len(chunk["text"].encode())) >= BATCH_NEW_BYTES:
                 break
     return batch
 

@@ -9,7 +9,7 @@ from apps.search import indexes
 from apps.search.documents import BATCH, Status
 from apps.search.ingestion.leases import Lease
 from apps.search.models import Chunk, Document, Embedding, Index
-from apps.search.store import open_store
+from apps.search.store import location, open_store
 from apps.search.store.shapes import MissingIndex
 from apps.workflows.models import Blob
 
@@ -63,6 +63,6 @@ async def drop_retired(collection_id: str | None) -> None:
     """With None, drop the indexes of collections that were deleted."""
     retired = Index.objects.filter(collection_id=collection_id)
     for index in await db(lambda: list(retired.filter(state=Index.State.RETIRED) if collection_id else retired)):
-        if index.dimensions:
+        if index.dimensions or location.is_started():  # it may have been cut off before its first point
             await (await open_store()).drop(index.store_name)
         await db(Index.objects.filter(id=index.id).delete)

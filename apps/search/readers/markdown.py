@@ -14,6 +14,7 @@ _TAG = re.compile(r"</?([A-Za-z][\w-]*)[^<>]*>")
 
 
 def read(path: Path) -> Iterator[Block]:
-    rendered = MarkdownIt("commonmark", {"breaks": True}).enable("table").render(decode(path))
+    text = decode(path).replace("\xa0", " ").replace("\0", "")
+    rendered = MarkdownIt("commonmark", {"breaks": True}).enable("table").render(text)
     # People write <name> for a placeholder, which as a tag would vanish.
     return read_html(_TAG.sub(lambda tag: tag[0] if tag[1].lower() in tags else html.escape(tag[0]), rendered))

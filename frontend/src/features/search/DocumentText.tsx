@@ -32,7 +32,7 @@ export function DocumentText({ collectionId, document, onClose }: Props) {
             <Text size="xs" c="dimmed">
               {[`#${place + 1}`, placeOf(chunk), chunk.heading].filter(Boolean).join(" · ")}
             </Text>
-            <p className="passage-text">{chunk.text}</p>
+            <p className="passage-text">{chunk.text.replace(/\n{2,}/g, "\n")}</p>
           </article>
         ))}
         <LoadMore list={list} />
