@@ -133,7 +133,7 @@ def test_saved_questions_are_scored_for_each_kind_of_search(handbook):
 def test_the_one_passage_with_a_rare_code_comes_first_though_its_meaning_is_far(api, server):
     collection = Collection(api, **embedding_server.connect(api, server))
     near = {f"near {n}": "cat " * (n // 20) + "dog " * (n % 20) for n in range(1, 70)}
-    collection.add(near | {"wanted": "fish " * 9 + "ZX9041"})
+    collection.add(near | {"wanted": "fish " * 99 + "ZX9041"})
 
     best = collection.search("zx9041")[0]
 

@@ -82,3 +82,10 @@ def test_measures_follow_their_definitions():
     assert scored == pytest.approx(
         {"ndcg@10": (1 / math.log2(3) + 2 / math.log2(11)) / ideal, "recall@10": 2 / 3, "mrr@10": 0.5}
     )
+
+
+@pytest.mark.parametrize("addenda", ["부칙", "부   칙 (2020. 1. 1.)", "펼침  부칙 <제10호, 1987.10.29.>  부칙보기"])
+def test_addenda_end_the_last_chapter(addenda):
+    last = cut(read_text(f"제9장 벌칙\n제50조 벌한다.\n{addenda}\n제1조 시행한다."))[-1]
+
+    assert "제9장" not in last.heading and last.heading.endswith("\n제1조")

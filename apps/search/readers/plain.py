@@ -11,7 +11,9 @@ from apps.search.chunking import Block, clean
 
 _LEVELS = {"편": 11, "장": 12, "절": 13, "관": 14}  # below any heading that a format marks as one
 _ARTICLE_LEVEL = 15
-_DIVISION = re.compile(r"제 ?\d+ ?([편장절관])(?:의\d+)?\s+[^.]{1,60}(?:<[^>]*>)?|(부 *칙)\s*(?:[<(].*)?")
+_DIVISION = re.compile(
+    r"제 ?\d+ ?([편장절관])(?:의\d+)?\s+[^.]{1,60}(?:<[^>]*>)?|부 *칙\s*(?:\(.*)?|\S{0,4}\s*부 *칙\s*<.*"
+)
 # "제43조(과태료) ①" opens an article. A wrapped line that begins "제43조(과태료)에 따라" or "제43조 및" only cites one.
 _ARTICLE = re.compile(
     r"제 ?\d+ ?조(?:의\d+)?"
