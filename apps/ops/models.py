@@ -43,5 +43,5 @@ class Memo(models.Model):
 
     @classmethod
     def write(cls, name: str, value: object) -> None:
-        memo = cls(name, value)
-        cls.objects.bulk_create([memo], update_conflicts=True, unique_fields=["name"], update_fields=["value"])
+        memo = Memo(name, value)
+        Memo.objects.bulk_create([memo], update_conflicts=True, unique_fields=["name"], update_fields=["value"])

@@ -148,7 +148,7 @@ class Mark(models.Model):
 
     @classmethod
     def set(cls, name: str, at: float) -> None:
-        cls.objects.bulk_create([cls(name, at)], update_conflicts=True, unique_fields=["name"], update_fields=["at"])
+        Mark.objects.bulk_create([Mark(name, at)], update_conflicts=True, unique_fields=["name"], update_fields=["at"])
 
     @classmethod
     def take_turn(cls, name: str, every: float) -> bool:

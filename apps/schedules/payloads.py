@@ -38,9 +38,10 @@ async def inputs_of(request: HttpRequest, webhook: Webhook, declared: dict[str, 
     if not isinstance(fields, dict):
         raise UserError("Send a JSON object or a form.", ko="JSON 객체나 폼을 보내세요.")
     inputs = {name: fields[name] for name, kind in declared.items() if name in fields and kind != "file"}
-    for name, upload in request.FILES.items():
+    for name, (upload, *_) in request.FILES.lists():
         if declared.get(name) == "file":
-            inputs[name] = await _store(webhook, await asyncio.to_thread(upload.read), upload.name, upload.content_type)
+            content = await asyncio.to_thread(upload.read)
+            inputs[name] = await _store(webhook, content, upload.name or name, upload.content_type)
     return inputs
 
 

@@ -9,7 +9,7 @@ from django_celery_beat.models import PeriodicTask
 
 from apps.common.errors import UserError
 from apps.schedules.models import Schedule, Slot
-from apps.workflows.models import Run
+from apps.workflows.models import Run, Workflow
 
 State = Slot.State
 
@@ -30,12 +30,14 @@ def claim_due(now: float) -> None:
         return
     with transaction.atomic():
         locked = due.with_timing().select_for_update(of=["self"], skip_locked=True)
-        schedules = list(locked.annotate(version=F("workflow__published")).order_by("next_at")[:BATCH])
+        schedules = list(locked.order_by("next_at")[:BATCH])
+        workflows = Workflow.objects.filter(pk__in=[schedule.workflow_id for schedule in schedules])
+        published = set(workflows.exclude(published=None).values_list("pk", flat=True))
         busy = _busy([schedule.pk for schedule in schedules if schedule.overlap != Schedule.Overlap.ALLOW])
         slots: list[Slot] = []
         moves = defaultdict(list)
         for schedule in schedules:
-            slots += _decide(schedule, now, published=schedule.version is not None, busy=schedule.pk in busy)
+            slots += _decide(schedule, now, published=schedule.workflow_id in published, busy=schedule.pk in busy)
             moves[None if schedule.task.one_off else next(schedule.timing.after(now), None)].append(schedule.pk)
         Slot.objects.bulk_create(slots, ignore_conflicts=True)
         for next_at, ids in moves.items():

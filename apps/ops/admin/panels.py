@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -26,6 +25,7 @@ from apps.search.administration import list_collections
 ROWS = 10
 
 Context = dict[str, Any]
+Panel = Callable[["View"], Awaitable[Context]]
 
 
 @dataclass(frozen=True)
@@ -99,14 +99,18 @@ def _retention(_: View) -> Context:
     return {"limits": limits, "last": last and retention.Outcome.model_validate(last)}
 
 
-PANELS: dict[str, Callable[[View], Awaitable[Context]]] = {
+def _from_database(read: Callable[[View], Context]) -> Panel:
+    return lambda view: db(read, view)
+
+
+PANELS: dict[str, Panel] = {
     "summary": _summary,
-    "activity": partial(db, _activity),
+    "activity": _from_database(_activity),
     "health": _health,
     "breakers": _breakers,
-    "queues": partial(db, _queues),
-    "dead_letters": partial(db, _dead_letters),
-    "schedules": partial(db, _schedules),
+    "queues": _from_database(_queues),
+    "dead_letters": _from_database(_dead_letters),
+    "schedules": _from_database(_schedules),
     "collections": _collections,
-    "retention": partial(db, _retention),
+    "retention": _from_database(_retention),
 }

@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
@@ -24,7 +23,7 @@ class Site(admin.AdminSite):
     def get_urls(self) -> list[Any]:
         return [path("ops/", dashboard, name="ops"), *super().get_urls()]
 
-    def admin_view(self, view: Any, cacheable: bool = False) -> Callable[..., HttpResponse]:
+    def admin_view(self, view: Any, cacheable: bool = False) -> Any:
         def in_viewers_zone(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
             with timezone.override(zone_of(request)):
                 response = view(request, *args, **kwargs)
