@@ -55,7 +55,8 @@ class Route(NamedTuple):
     @property
     def key(self):
         path = self.path.partition("?")[0]
-        return self.method, shape(path if self.method == "TOOL" else path[1:] if path[0] == "~" else f"/api/v1{path}")
+        method = "POST" if self.method == "FILE" else self.method
+        return method, shape(path if self.method == "TOOL" else path[1:] if path[0] == "~" else f"/api/v1{path}")
 
 
 def shape(path):
@@ -101,7 +102,8 @@ def ask(world, client, route, headers=None):
     if route.method == "TOOL":
         answer = rpc(client, "tools/call", name=path, arguments=body or {})
         return 403 if answer.is_success and answer.json()["result"]["isError"] else answer.status_code, answer.text
-    answer = client.request(route.method, path.replace("~", client.url), json=body, headers=headers)
+    files = {"file": ("notes.txt", "notes")} if route.method == "FILE" else None
+    answer = client.request(route.key[0], path.replace("~", client.url), json=body, files=files, headers=headers)
     return answer.status_code, answer.text
 
 
@@ -160,13 +162,21 @@ def test_no_list_shows_an_outsider_anything(new_world):
         texts = {route.path: ask(world, client, route)[1] for route in lists}
         return {path for path, text in {**texts, "tools": rpc(client, "tools/list").text}.items() if MARK in text}
 
-    assert showing("owner") >= {"/workflows", "/runs", "/approvals", "/files", "/connections", "/tokens", "tools"}
+    assert showing("owner") >= {
+        "/workflows",
+        "/runs",
+        "/approvals",
+        "/files",
+        "/connections",
+        "/stored-tables",
+        "tools",
+    }
     assert [showing(name) for name in OUTSIDERS] == [set()] * 3
 
 
 def test_a_cookie_without_the_csrf_token_changes_nothing(new_world):
     world = new_world()
-    changing = [route for route in ROUTES if route.method in ("POST", "PUT", "PATCH", "DELETE")]
+    changing = [route for route in ROUTES if route.key[0] in ("POST", "PUT", "PATCH", "DELETE")]
 
     answers = {route.key: ask(world, world.admin, route, world.admin.cookie)[0] for route in changing}
 

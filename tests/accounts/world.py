@@ -73,6 +73,25 @@ class World:
         return self.shared("file", self.owner.upload(f"{MARK}.csv", f"{MARK}\n1\n"))
 
     @cached_property
+    def common_file(self):
+        file = self.owner.upload("common.csv", "n\n1\n")
+        self.owner.call("PUT", f"/shares/file/{file}", {"shares": [{"user": None, "level": "use"}]})
+        return file
+
+    @cached_property
+    def named_file(self):
+        return self.shared("named_file", self.made("/named-files", {"name": self.marked, "file": self.file}))
+
+    @cached_property
+    def stored_table(self):
+        return self.shared("table", self.made("/stored-tables", {"name": self.marked, "file": self.file}))
+
+    @cached_property
+    def table(self):
+        stored = self.stored_table
+        return next(item["table_id"] for item in self.owner.items("/stored-tables") if item["id"] == stored)
+
+    @cached_property
     def connection(self):
         body = {"name": self.marked, "kind": "openai", "base_url": self.service, "api_key": "key"}
         return self.shared("connection", self.made("/connections", body))

@@ -11,6 +11,7 @@ from apps.accounts.models import User
 from apps.common.validation import explain
 
 M = TypeVar("M", bound=BaseModel)
+NO_ARGUMENTS = {"type": "object", "properties": {}}
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,8 @@ from typing import Any
 from pydantic import Field
 
 from apps.accounts.access import permitted
-from apps.common.api import Body
 from apps.common.db import db
-from apps.mcp_nodes.endpoint.calls import Builtin, Call
+from apps.mcp_nodes.endpoint.calls import NO_ARGUMENTS, Builtin, Call
 from apps.search.models import Collection
 from apps.search.retrieval import search
 from apps.search.schemas import SearchIn
@@ -16,7 +15,6 @@ class Search(SearchIn):
 
 
 async def _list_collections(call: Call) -> dict[str, Any]:
-    call.parsed(Body)
     collections = permitted(call.user, "use", Collection).order_by("name").values_list("name", flat=True)
     return {"collections": await db(list, collections)}
 
@@ -32,7 +30,7 @@ BUILTINS = [
         "list_collections",
         "List collections",
         "The names of the document collections that you may search.",
-        {"type": "object", "properties": {}},
+        NO_ARGUMENTS,
         _list_collections,
     ),
     Builtin(

@@ -19,12 +19,14 @@ from apps.common.db import db
 from apps.common.errors import NotFound, UserError, XgenError
 from apps.common.hooks import on_close, spawn
 from apps.mcp_nodes.arguments import as_float
-from apps.mcp_nodes.endpoint import searching, tables, workflows
+from apps.mcp_nodes.endpoint import searching, stored_tables, tables, workflows
 from apps.mcp_nodes.endpoint.calls import Call
 
 logger = logging.getLogger(__name__)
 
-BUILTINS = {builtin.name: builtin for part in (workflows, searching, tables) for builtin in part.BUILTINS}
+BUILTINS = {
+    builtin.name: builtin for part in (workflows, searching, stored_tables, tables) for builtin in part.BUILTINS
+}
 INTERACTION_HEADER = "X-Interaction-Id"
 
 

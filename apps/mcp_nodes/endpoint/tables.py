@@ -3,7 +3,9 @@
 from functools import partial
 from typing import Any
 
+from apps.common.db import db
 from apps.mcp_nodes.endpoint.calls import Builtin, Call
+from apps.mcp_nodes.endpoint.stored_tables import files_holding
 from apps.mcp_nodes.table_data.actions import NEEDS, TableData
 from apps.mcp_nodes.table_data.params import Params
 from apps.mcp_nodes.table_data.storage import Storage
@@ -25,7 +27,8 @@ async def _perform(action: str, call: Call) -> dict[str, Any]:
     query = call.arguments.get("query")
     params = call.parsed(Params, action=action, query=Interpolated((str(query),)) if query else None)
     storage = Storage(call.user.pk, call.user.pk, params.temp_storage_id or call.interaction_id or DEFAULT_STORAGE)
-    answer = await TableData(StoredFiles(call.user.pk), storage, params).perform()
+    sources = await db(files_holding, call.user, params.source) if action == "load" else None
+    answer = await TableData(StoredFiles(call.user.pk), storage, params, sources).perform()
     answer.pop("table", None)  # a handle is for the next node; here it would only repeat rows
     return answer
 

@@ -45,6 +45,7 @@ class TableData:
     files: Files
     storage: Storage
     params: Params
+    sources: Files | None = None  # where `load` finds its source, if not in `files`
 
     async def perform(self) -> Answer:
         """The fields of `ANSWERS`."""
@@ -60,15 +61,15 @@ class TableData:
         return await getattr(self, f"_{action}")()
 
     async def _load(self) -> Answer:
-        source = self.params.source
-        file = await self.files.describe(str(source.get("id") if isinstance(source, dict) else source))
+        source, sources = self.params.source, self.sources or self.files
+        file = await sources.describe(str(source.get("id") if isinstance(source, dict) else source))
         if file.content_type != PARQUET:
             read = await data.read_file(self.files, file, self.params.reading)
             return {**await self._keep(read.table), "notes": [note.message for note in read.reading.notes]}
         # A copy, so that its expiry takes nothing from whoever keeps the original.
-        table = await data.describe(self.files, file.id)
+        table = await data.describe(sources, file.id)
         with self.files.scratch() as folder:
-            await asyncio.to_thread(shutil.copyfile, await self.files.path(file), folder / "copy")
+            await asyncio.to_thread(shutil.copyfile, await sources.path(file), folder / "copy")
             copy = await self.files.save(folder / "copy", file.name, PARQUET)
         return {**await self._keep(table.model_copy(update={"id": copy.id})), "notes": []}
 
