@@ -1,8 +1,10 @@
 from apps.common import hooks
 from apps.tables import data, views
+from apps.tables.samples import sample_named_file
 from apps.workflows.sdk import TableAccess, provide
 
 provide(TableAccess, data)
+hooks.template_values["$named_file"] = sample_named_file
 
 
 @hooks.on_close

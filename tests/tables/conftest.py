@@ -1,7 +1,9 @@
 import shutil
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -66,3 +68,21 @@ def read(files):
         return Result(found, await data.rows(files, found.table, 10**6))
 
     return read
+
+
+@pytest.fixture
+def analyst(xgen):
+    """An editor with nothing yet, since named files and stored tables go by their names."""
+    return xgen.client("editor", f"analyst-{new_id()}")
+
+
+@pytest.fixture
+def database(services):
+    """A Postgres database of the test's own: its `connection`, and `sql` to fill it."""
+    services.sql(f"create database {(name := f'ledger_{new_id()}')}")
+    connection = {"kind": "postgres", "host": "127.0.0.1", "port": services.ports["postgres"], "database": name}
+    yield SimpleNamespace(
+        connection=connection | {"username": "xgen", "password": services.password},
+        sql=partial(services.sql, database=name),
+    )
+    services.sql(f"drop database {name} with (force)")

@@ -6,9 +6,6 @@ from apps.workflows.sdk import Context, Effect, File, NodeOutputs, NodeParams, n
 
 class Params(NodeParams):
     name: str = param(("Named file", "이름 붙인 파일"), widget="named_file", min_length=1)
-    until_then: File | None = param(
-        ("Until it is uploaded, this file", "올리기 전까지 쓸 파일"), None, widget="file", advanced=True
-    )
 
 
 class Outputs(NodeOutputs):
@@ -28,9 +25,6 @@ class Outputs(NodeOutputs):
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """Get the latest upload of a file on the Data page, where it can be replaced without editing the workflow."""
-    if found := await db(naming.open_in_run, ctx.user_id, ctx.run_id, "use", NamedFile, params.name):
-        return Outputs(file=await ctx.files.describe(found.blob_id))
-    if not params.until_then:
+    if not (found := await db(naming.open_in_run, ctx.user_id, ctx.run_id, "use", NamedFile, params.name)):
         raise naming.missing(params.name, "named file", "파일")
-    ctx.log(f"No file is named “{params.name}” yet, so this run uses “{params.until_then.name}”.")
-    return Outputs(file=params.until_then)
+    return Outputs(file=await ctx.files.describe(found.blob_id))
