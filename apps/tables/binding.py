@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     |(?:\b(?P<type>date|time|timestamp|timestamptz|interval)\s*)?'(?P<text>(?:[^']|'')*)'
     |(?P<tag>\$(?:[^\W\d]\w*)?\$)(?P<raw>.*?)(?P=tag)
     |"(?P<name>(?:[^"]|"")*)"
-    |(?P<list>\bin\s*\(\s*\x00\s*\))
+    |(?P<list>\b(?P<negated>not\s+)?in\s*\(\s*\x00\s*\))
     |\x00""",
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
@@ -58,10 +58,13 @@ def bind(query: Interpolated, name_table: Callable[[str], str] | None = None) ->
         value = next(remaining)
         if not token["list"]:
             return placeholder(value)
-        if is_table(value):
-            return f"IN (FROM {placeholder(value)})"
-        items = value if isinstance(value, list) else [value]
-        return f"IN ({', '.join(map(placeholder, items))})" if items else "= ANY('{}')" if not name_table else "IN []"
+        among = "NOT IN" if token["negated"] else "IN"
+        if name_table and is_table(value):
+            return f"{among} (FROM {placeholder(value)})"
+        if value != []:
+            return f"{among} ({', '.join(map(placeholder, value if isinstance(value, list) else [value]))})"
+        # Neither dialect takes empty brackets.
+        return f"{among} []" if name_table else "<> ALL('{}')" if token["negated"] else "= ANY('{}')"
 
     text = _HOLE.join(piece.replace(_HOLE, "") for piece in query.pieces)
     return _TOKEN.sub(replace, text).strip().rstrip("; \t\r\n"), values

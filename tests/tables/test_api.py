@@ -93,7 +93,11 @@ def test_a_stored_table_is_private_until_shared_and_then_only_to_read(xgen, anal
     assert colleague.items("/stored-tables") == []
     assert "no stored table" in colleague.run(Flow().add("seen", "table.load", name="seen"))["error"]["message"]
 
-    analyst.call("PUT", f"/shares/table/{table['id']}", {"shares": [{"user": colleague.username, "level": "use"}]})
+    analyst.call(
+        "PUT",
+        f"/shares/table/{table['id']}",
+        {"shares": [{"user": colleague.call("GET", "/auth/session")["user"]["id"], "level": "use"}]},
+    )
 
     assert stored(colleague)["rows"] == [{"n": 1}]
     assert colleague.call("POST", f"/tables/{table['table_id']}/rows", {})["total"] == 1
