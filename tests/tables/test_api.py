@@ -96,7 +96,7 @@ def test_a_stored_table_is_private_until_shared_and_then_only_to_read(xgen, anal
     analyst.call(
         "PUT",
         f"/shares/table/{table['id']}",
-        {"shares": [{"user": colleague.call("GET", "/auth/session")["user"]["id"], "level": "use"}]},
+        {"shares": [{"user": colleague.call("GET", "/auth/me")["user"]["id"], "level": "use"}]},
     )
 
     assert stored(colleague)["rows"] == [{"n": 1}]
