@@ -29,7 +29,7 @@ async def post_message(connection: Opened[Any], markup: str) -> None:
     await _post(connection, {"text": markup})
 
 
-async def probe(connection: Opened[Any]) -> None:
+async def post_nothing(connection: Opened[Any]) -> None:
     """A live webhook answers a message with no text by 400 and posts nothing. A dead one answers 403, 404 or 410."""
     await _post(connection, {}, 400)
 

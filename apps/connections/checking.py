@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from apps.common.errors import TransientError, XgenError
+from apps.connections import egress
 from apps.connections.breakers import unprotected
 from apps.connections.opening import Opened
 
@@ -25,9 +26,14 @@ def redacting(connection: Opened[Any]) -> Iterator[None]:
         raise error from None
 
 
-async def check(connection: Opened[Any]) -> str | None:
-    """Run its kind's test. Neither the detail nor the error holds a secret."""
-    detail = await attempt(connection, connection.settings.test(connection))
+async def knock(connection: Opened[Any]) -> None:
+    """Only connect, and send nothing."""
+    (await egress.connect(connection.endpoint.host, connection.endpoint.port, trusted=connection.trusted)).close()
+
+
+async def check(connection: Opened[Any], *, unasked: bool = False) -> str | None:
+    """Run its kind's test, or its probe if `unasked`. Neither the detail nor the error holds a secret."""
+    detail = await attempt(connection, (connection.settings.probe if unasked else connection.settings.test)(connection))
     return detail and connection.redact(detail)
 
 

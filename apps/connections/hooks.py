@@ -21,7 +21,7 @@ async def connections() -> list[Health]:
 
 
 async def _probe(row: Connection) -> str | None:
-    return await check(unlock(row))
+    return await check(unlock(row), unasked=True)
 
 
 @cleanup

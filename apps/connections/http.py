@@ -1,19 +1,19 @@
 """HTTP to the outside, behind the egress guard, a breaker and a rate limit, with typed failures."""
 
-import time
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
-from email.utils import parsedate_to_datetime
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, unquote_plus, urlencode
 
-from apps.common.errors import RateLimited, TooLarge, TransientError, Unavailable, UserError, XgenError
+from apps.common.errors import TransientError, Unavailable, UserError
 from apps.common.lazy import load
 from apps.connections import egress
 from apps.connections.breakers import Dependency, protected
-from apps.connections.charsets import decode_loosely
 from apps.connections.egress import Endpoint
 from apps.connections.opening import Opened
+from apps.connections.responses import chunks as chunks
+from apps.connections.responses import read as read
+from apps.connections.responses import status_error
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse, ClientSession
@@ -21,13 +21,10 @@ if TYPE_CHECKING:
 
 MAX_REDIRECTS = 10
 REDIRECTS = (301, 302, 303, 307, 308)
-EXCERPT_CHARACTERS = 500
 # Any other header may hold a credential, so it does not follow a redirect to another host.
 HARMLESS_HEADERS = ("accept", "accept-language", "content-type", "range", "user-agent")
-
-
-class ServerError(TransientError):
-    summary: str  # the message without the reply's body, for the breaker to keep
+# A wrong length would spill into the next call on a shared socket, which may be another user's.
+FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 async def session(*, trusted: bool = False) -> "ClientSession":
@@ -63,7 +60,8 @@ async def request(
     target, endpoint = parse_url(url)
     if connection:
         connection.require_endpoint(endpoint)
-    first, sending, acted = endpoint, dict(headers or {}), False
+    first, acted = endpoint, False
+    sending = {name: value for name, value in (headers or {}).items() if name.lower() not in FRAMING_HEADERS}
     for _ in range(MAX_REDIRECTS + 1):
         own = connection if endpoint == first else None
         try:
@@ -130,7 +128,7 @@ async def _hop(
 
     if connection:
         secret_headers, secret_query = await connection.settings.credentials(connection)
-        replaced = {name.lower() for name in secret_headers}
+        replaced = {"host", *map(str.lower, secret_headers)}  # another Host could be another site at that address
         headers = {name: value for name, value in headers.items() if name.lower() not in replaced} | secret_headers
         url = with_params(url, secret_query)
     client = await session(trusted=bool(connection and connection.trusted))
@@ -157,52 +155,3 @@ async def _hop(
                 ko=f"{place}의 응답이 끊겼거나 올바르지 않습니다({reason}).",
                 code="http.broken",
             ) from error
-
-
-async def status_error(response: "ClientResponse", connection: Opened[Any] | None = None) -> XgenError:
-    """The failure that a status stands for, quoting the start of the body."""
-    start = b""
-    while len(start) < 2**15 and (chunk := await response.content.read(2**15)):
-        start += chunk
-    text = decode_loosely(start, response.charset)
-    # Redacted before it is cut, since half a secret would not be recognised later.
-    excerpt = " ".join((connection.redact(text) if connection else text).split())[:EXCERPT_CHARACTERS]
-    status, place = response.status, Endpoint.of_url(str(response.url)).authority
-    answer = f"{status} {response.reason or ''}".strip() + (f": {excerpt}" if excerpt else "")
-    message, ko, code = f"{place} answered {answer}", f"{place}의 응답: {answer}", f"http.{status}"
-    if status == 429:
-        return RateLimited(message, ko=ko, retry_after=retry_after(response.headers))
-    if status == 408 or (status >= 500 and status not in (501, 505)):
-        error = ServerError(message, ko=ko, code=code, retry_after=retry_after(response.headers))
-        error.summary = f"{place} answered {status}."
-        return error
-    return UserError(message, ko=ko, code=code)
-
-
-def retry_after(headers: Mapping[str, str]) -> float | None:
-    value = headers.get("Retry-After", "").strip()
-    with suppress(ValueError, OverflowError):
-        seconds = float(value) if value[:1].isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
-        return min(max(seconds, 0), 24 * 3600)
-    return None
-
-
-async def chunks(response: "ClientResponse", limit: int) -> AsyncIterator[bytes]:
-    """The decompressed body. Past `limit` bytes it raises `TooLarge`, without reading the rest."""
-    size = 0
-    declared = 0 if response.method == "HEAD" else response.content_length or 0
-    if declared <= limit:
-        async for chunk in response.content.iter_chunked(2**18):
-            if (size := size + len(chunk)) > limit:
-                break
-            yield chunk
-    if max(declared, size) > limit:
-        raise TooLarge(
-            f"The response is larger than the limit of {limit / 2**20:.4g} MB.",
-            ko=f"응답이 한도인 {limit / 2**20:.4g}MB보다 큽니다.",
-            code="http.too_large",
-        )
-
-
-async def read(response: "ClientResponse", limit: int = 16 * 2**20) -> bytes:
-    return b"".join([chunk async for chunk in chunks(response, limit)])

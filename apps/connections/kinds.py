@@ -84,9 +84,13 @@ class Settings(BaseModel):
     async def test(self, connection: "Opened[Self]") -> str | None:
         """Raise an `XgenError` unless it works; may return a short detail. Breakers and rate limits are off.
 
-        The dashboard calls it too, so it changes nothing and costs nothing.
+        It changes nothing and costs nothing.
         """
         raise NotImplementedError
+
+    async def probe(self, connection: "Opened[Self]") -> str | None:
+        """The dashboard's check, which nobody asks for. Override it if `test` is not harmless to repeat."""
+        return await self.test(connection)
 
     async def credentials(self, connection: "Opened[Self]") -> tuple[dict[str, str], dict[str, str]]:
         """The headers and query parameters that `http.request` adds to calls to the endpoint."""

@@ -4,7 +4,7 @@ import base64
 import functools
 import html
 import json
-from collections.abc import Iterable
+from collections.abc import AsyncIterable, AsyncIterator, Iterable
 from typing import TYPE_CHECKING
 from urllib.parse import quote, quote_plus
 
@@ -64,3 +64,17 @@ def redact(text: str, forms: Iterable[str]) -> str:
     for form in forms:
         text = text.replace(form, REDACTED)
     return text
+
+
+async def redact_stream(chunks: AsyncIterable[bytes], forms: Iterable[str]) -> AsyncIterator[bytes]:
+    """The end of each chunk is held back, since a secret may run on into the next."""
+    wanted = [form.encode() for form in forms]
+    longest, held = max(map(len, wanted), default=0), b""
+    async for chunk in chunks:
+        held += chunk
+        for form in wanted:
+            held = held.replace(form, REDACTED.encode())
+        ready = max(len(held) - longest, 0)
+        yield held[:ready]
+        held = held[ready:]
+    yield held

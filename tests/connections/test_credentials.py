@@ -1,11 +1,15 @@
 """How a connection's secrets are sent, and where they never go."""
 
 import base64
+import itertools
 from urllib.parse import parse_qs, quote
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from apps.common.errors import UserError
+from apps.connections import secrecy
 from tests.connections.conftest import unique
 from tests.harness import Flow, Reply
 
@@ -44,6 +48,33 @@ async def test_an_oauth_token_is_fetched_once_and_hidden(run_node, connect, serv
 
     assert [request.headers["Authorization"] for request in server.seen()] == ["Bearer granted-token"] * 2
     assert [parse_qs(request.body.decode())["client_secret"] for request in other_server.seen()] == [[SECRET]]
+
+
+@given(st.lists(st.integers(0, 60), max_size=4))
+async def test_a_secret_is_redacted_wherever_a_stream_is_cut(cuts):
+    content = f"start {SECRET} middle {SECRET}".encode()
+
+    async def chunks():
+        for start, end in itertools.pairwise([0, *sorted(cuts), None]):
+            yield content[start:end]
+
+    pieces = [piece async for piece in secrecy.redact_stream(chunks(), secrecy.encoded_forms([SECRET]))]
+    assert b"".join(pieces) == b"start [redacted] middle [redacted]"
+
+
+async def test_an_echo_is_hidden_in_a_download_too(run_flow, connect, server):
+    url = server.on("/", lambda request: [request.headers["Authorization"]])
+    name = await connect("http", base_url=url, api_key=SECRET)
+    flow = Flow().add("get", "http.request", connection=name, response="file")
+    await run_flow(flow.add("put", "http.request", method="PUT", url=server.on("/copy"), body="{{ get.body }}"))
+    assert server.seen("/copy")[0].json == ["Bearer [redacted]"]
+
+
+async def test_a_node_cannot_choose_the_site_or_the_length(run_node, connect, server):
+    name = await connect("http", base_url=server.on("/"), api_key=SECRET)
+    headers = {"Host": "other.example.com", "Content-Length": 1}
+    await run_node("http.request", method="PUT", connection=name, headers=headers, body="whole")
+    assert [(seen.headers["Host"], seen.body) for seen in server.seen()] == [(f"127.0.0.1:{server.port}", b"whole")]
 
 
 async def test_credentials_go_to_no_other_host(run_node, connect, server, other_server):

@@ -4,7 +4,8 @@ import pytest
 
 from apps.accounts.models import User
 from apps.common.db import db
-from apps.common.errors import UserError
+from apps.common.errors import TransientError, UserError
+from apps.connections import hooks
 from apps.connections.checking import check
 from apps.connections.kinds import Settings
 from apps.connections.notices import send_notice
@@ -115,3 +116,13 @@ async def test_a_notice_goes_by_mail_or_chat(connect, server, mail_server):
     for name in [await connect(**mail_server.connection), await connect("chat_webhook", url=server.on("/hook"))]:
         await send_notice(await admin_id(), name, "실패", "a < b", ["ops@example.com"])
     assert (mail_server.messages[0]["Subject"], server.seen()[0].json) == ("실패", {"text": "실패\na &lt; b"})
+
+
+async def test_the_dashboard_sees_a_dead_webhook_and_posts_to_none(connect, server, closed_port):
+    alive = await connect("chat_webhook", url=server.on("/hook"))
+    dead = await connect("chat_webhook", url=f"http://127.0.0.1:{closed_port}/hook")
+    rows = {row.name: row for row in await hooks.connections()}
+    await rows[alive].probe()
+    with pytest.raises(TransientError, match="Connection refused"):
+        await rows[dead].probe()
+    assert server.count() == 0

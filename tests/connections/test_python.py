@@ -28,6 +28,8 @@ def python(run_node):
         ("n = 1\nn /= 4\nn + 0.1", D("0.35")),
         ("float('0.1') * 3", D("0.3")),
         ("f'{1234.5 * 2:,.2f}'", "2,469.00"),
+        ("f'{100 / 0.1} {1e3}'", "1000 1000"),
+        ("from datetime import timedelta\ntimedelta(days=3) / timedelta(days=2) + 0.1", D("1.6")),
         ("isinstance(price, (int, float))", True),
         ("import math\n[math.sqrt(2.25) + 0.5, round(math.pi * 1.0, 2)]", [2, D("3.14")]),
         (

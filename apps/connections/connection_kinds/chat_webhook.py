@@ -3,6 +3,7 @@ from typing import Self
 from urllib.parse import urlsplit
 
 from apps.connections import chat
+from apps.connections.checking import knock
 from apps.connections.egress import Endpoint
 from apps.connections.kinds import Settings, WebAddress, kind, secret
 from apps.connections.opening import Opened
@@ -33,4 +34,8 @@ class ChatWebhook(Settings):
         return [piece for piece in (parts.path, *parts.path.split("/"), *values) if len(piece) >= SHORTEST_TOKEN]
 
     async def test(self, connection: Opened[Self]) -> None:
-        await chat.probe(connection)
+        await chat.post_nothing(connection)
+
+    async def probe(self, connection: Opened[Self]) -> None:
+        """Some webhooks act on any POST."""
+        await knock(connection)

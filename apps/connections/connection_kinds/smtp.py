@@ -5,6 +5,7 @@ from pydantic import model_validator
 
 from apps.common.forms import param
 from apps.connections import mail
+from apps.connections.checking import knock
 from apps.connections.egress import Endpoint
 from apps.connections.kinds import Host, Port, Settings, kind, secret
 from apps.connections.opening import Opened
@@ -46,3 +47,7 @@ class Smtp(Settings):
     async def test(self, connection: Opened[Self]) -> None:
         async with mail.signed_in(connection) as client:
             await client.noop()
+
+    async def probe(self, connection: Opened[Self]) -> None:
+        """Signing in again and again with an old password could lock the account."""
+        await knock(connection)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from apps.common import exact_json
 from apps.common.errors import RateLimited, TransientError, UserError, XgenError
-from apps.connections import http
+from apps.connections import http, responses
 from apps.connections.opening import Opened
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ async def from_response(connection: Opened[Any], response: "ClientResponse") -> 
         complaint = exact_json.loads(body)
     except exact_json.DecodeError:
         complaint = body.decode(errors="replace")
-    return failure(connection, response.status, complaint, http.retry_after(response.headers))
+    return failure(connection, response.status, complaint, responses.retry_after(response.headers))
 
 
 def from_event(connection: Opened[Any], event: dict[str, Any]) -> XgenError:
@@ -43,14 +43,14 @@ def failure(connection: Opened[Any], status: int, complaint: Any, wait: float | 
     error = complaint.get("error", complaint) if isinstance(complaint, dict) else complaint
     if not isinstance(error, dict):
         error = {"message": error}
-    said = " ".join(connection.redact(str(error.get("message") or error)).split())[: http.EXCERPT_CHARACTERS]
+    said = " ".join(connection.redact(str(error.get("message") or error)).split())[: responses.EXCERPT_CHARACTERS]
     message, ko = f"“{connection.name}” answered {status}: {said}", f"“{connection.name}”의 응답 {status}: {said}"
     if error.get("code") == "insufficient_quota":  # a 429 that no waiting ends
         status = 402
     if status == 429:
         return RateLimited(message, ko=ko, retry_after=_gemini_wait(error) if wait is None else wait)
     if status in (408, 409) or status >= 500:
-        transient = http.ServerError(message, ko=ko, code="model.failed", retry_after=wait)
+        transient = responses.ServerError(message, ko=ko, code="model.failed", retry_after=wait)
         transient.summary = f"{connection.name} answered {status}."
         return transient
     if advice := ADVICE.get(status):

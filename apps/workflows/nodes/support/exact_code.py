@@ -29,7 +29,11 @@ MICROSECONDS |= {"seconds": SECOND, "milliseconds": 1000, "microseconds": 1}
 # Each is put before the code that needs it.
 HELPERS = {
     "_exact": "def _exact(x):\n    return _Decimal(repr(x)) if isinstance(x, float) else x",
-    "_divide": "def _divide(a, b):\n    return _Decimal(a) / b if isinstance(a, int) else a / b",
+    "_divide": (
+        "def _divide(a, b):\n"
+        "    if isinstance(a, (int, _Decimal)):\n        return _Decimal(a) / b + 0\n"  # + 0 writes 1E+3 as 1000
+        "    return _Decimal(repr(a / b)) if isinstance(a / b, float) else a / b"
+    ),
     "_float": "def _float(x):\n    return _Decimal(repr(x) if isinstance(x, float) else x)",
     "_whole_sum": "def _whole_sum(*xs):\n    return round(sum(xs, _Decimal(0)))",
     "_mean": "def _mean(xs):\n    xs = list(xs)\n    return sum(xs, _Decimal(0)) / len(xs)",
@@ -116,7 +120,7 @@ class _Rewriter(ast.NodeTransformer):
         except ValueError:
             digits = repr(node.value)
         name = f"_number{len(self.constants)}"
-        self.constants[name] = Decimal(digits)
+        self.constants[name] = Decimal(f"{Decimal(digits):f}" if 1 <= node.value < 1e38 else digits)
         return ast.Name(name)
 
     def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:

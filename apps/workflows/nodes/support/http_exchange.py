@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from django.conf import settings
 
 from apps.common import exact_json
-from apps.connections import charsets, http
+from apps.connections import charsets, http, secrecy
 from apps.connections.opening import Opened
 from apps.workflows.nodes.support.documents import MAX_BYTES, off_loop, parse_json
 from apps.workflows.nodes.support.http_bodies import as_text, encode_body, flatten
@@ -98,11 +98,13 @@ class Exchange:
 
     async def _download(self, response: "ClientResponse") -> File:
         limit = min(self.params.max_file_mb * 2**20, settings.MAX_UPLOAD_BYTES)
+        hidden = self.connection.hidden if self.connection else ()
+        name = secrecy.redact(_file_name(response), hidden)
         with self.ctx.files.scratch() as folder:
             with (folder / "download").open("wb") as file:
-                async for chunk in http.chunks(response, limit):
+                async for chunk in secrecy.redact_stream(http.chunks(response, limit), hidden):
                     await asyncio.to_thread(file.write, chunk)
-            return await self.ctx.files.save(folder / "download", _file_name(response), response.content_type)
+            return await self.ctx.files.save(folder / "download", name, response.content_type)
 
 
 def _parse(content: bytes, reading: str, charset: str | None) -> Any:
