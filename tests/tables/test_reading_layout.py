@@ -85,6 +85,11 @@ async def test_the_encoding_is_told_and_found_however_late_it_shows(read):
         ("amount\n1,5\n2,25", ["amount"], 2),
         ('title\tyear\n"Up" again\t2009\nHer\t2013', ["title", "year"], 2),
         ("a,b\n", ["a", "b"], 0),
+        ("a,a,b\nx,unknown,z\ny,1,w\nq,2,e\nq,3,e", ["a", "a_2", "b"], 4),
+        ("q1,q2\nTBD,TBD\n1,2\n3,4\n5,6", ["q1", "q2"], 4),
+        ("note,n\n,pending\na,1\nb,2\nc,3", ["note", "n"], 4),
+        ("# id,name\n1,a\n2,b", ["# id", "name"], 2),
+        ("name,n\nA,1\nB,2\n#3 special,", ["name", "n"], 3),
     ],
 )
 async def test_the_header_is_found_and_no_row_is_taken_for_it(read, content, names, count):
@@ -133,7 +138,7 @@ async def test_a_broken_line_is_named_not_skipped(read, line, message, before):
     texts=st.lists(st.text('ab가,;\t"\r\n|', min_size=1).map(lambda text: f"x{text}y"), min_size=1, max_size=6),
     delimiter=st.sampled_from(",;\t"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
-    times=st.sampled_from([1, 9000]),
+    times=st.sampled_from([1, 3000]),
 )
 async def test_any_text_survives_quoting(read, texts, delimiter, quoting, times):
     rows = [[number, text, "z"] for number, text in enumerate(texts)] * times

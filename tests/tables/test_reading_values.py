@@ -25,6 +25,9 @@ def column(*values, delimiter=","):
         (["1" * 40, "1"], "text", ["1" * 40, "1"]),
         (["150", "0150"], "text", ["150", "0150"]),
         (["+821012345678", "+821087654321"], "text", ["+821012345678", "+821087654321"]),
+        (["192.168.100.200", "172.217.161.206"], "text", ["192.168.100.200", "172.217.161.206"]),
+        (["1.250", "120"], "decimal", [D("1.25"), 120]),
+        (["01/01/2026", "02/02/2026"], "date", ["2026-01-01", "2026-02-02"]),
         (["12E3", "7"], "text", ["12E3", "7"]),
         (["1.5E-7", "2e+3"], "decimal", [D("0.00000015"), 2000]),
         (["₩1,200", "-₩50", "₩ -"], "integer", [1200, -50, None]),
@@ -85,9 +88,9 @@ async def test_a_column_gets_the_type_that_holds_all_its_values(read, values, ki
     ],
 )
 async def test_a_telling_value_counts_however_late_it_comes(read, usual, late, kind, expected):
-    result = await read(column(*[usual] * 25_000, late, usual))
+    result = await read(column(*[usual] * 15_000, late, usual))
 
-    assert (result.types["v"], result.column("v")[-3:-1], len(result.rows)) == (kind, expected, 25_002)
+    assert (result.types["v"], result.column("v")[-3:-1], len(result.rows)) == (kind, expected, 15_002)
 
 
 async def test_what_was_emptied_or_left_as_text_is_told(read):

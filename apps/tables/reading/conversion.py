@@ -50,6 +50,9 @@ class TextColumn:
         blank = tidy_sql(self.cell, self.from_csv) if self.sql_type == "VARCHAR" and self.plan.blanks else "NULL"
         return f"CAST(CASE WHEN {self.plan.blank_sql(self.cell)} THEN {blank} ELSE {value} END AS {self.sql_type})"
 
+    def all_match(self, pattern: str) -> bool:
+        return bool(self.seen) and all(re.fullmatch(pattern, text) for text in self.seen)
+
     @property
     def misfit_sql(self) -> str:
         blank, value = self.plan.blank_sql(self.cell), self.plan.value_sql(self.cell)
@@ -62,7 +65,7 @@ class Conversion:
     columns: Sequence[TextColumn]
     decimal: DecimalMark = "auto"
     date_order: DateOrder = "auto"
-    semicolons: bool = False  # the file is separated as in countries with decimal commas
+    delimiter: str | None = None  # semicolons are the habit where decimals have commas
 
     def run(self, box: Sandbox, write: Callable[[], Relation]) -> Relation:
         """`write` runs a query over the columns' `sql`."""
@@ -114,8 +117,10 @@ class Conversion:
                 self._plan_one(column, replace(habits, order=next(iter(orders))))
             elif isinstance(form, NumberForm) and form.doubt and self._points == {","}:
                 self._plan_one(column, replace(habits, point=","))
-            elif isinstance(form, NumberForm) and not point and self._is_list(column, form):
-                column.plan = Plan(odd=min(text for text in column.seen if "," in text))
+            elif isinstance(form, NumberForm) and not point and self._is_no_number(column, form):
+                column.plan = Plan(odd=max(sorted(column.seen), key=len))
+            elif not form and not column.wanted and self._is_korean and column.all_match(r"(\d\d\.){2}\d\d\.?"):
+                self._plan_one(column, replace(habits, order=habits.order or "ymd"))  # 26.01.31
             if column.plan.odd:
                 self._refuse_type(column, column.plan.odd)
 
@@ -124,13 +129,13 @@ class Conversion:
             habits = replace(habits, point=".", point_is_set=True)
         column.plan = plan_column(column.seen, habits, column.wanted, column.lenient)
 
-    def _is_list(self, column: TextColumn, form: NumberForm) -> bool:
-        """Where decimals are written with points, 1,2 is two answers to a survey."""
-        if form.point != "," or self.semicolons or column.wanted:
+    def _is_no_number(self, column: TextColumn, form: NumberForm) -> bool:
+        """Where decimals are written with points, 1,2 is two answers to a survey, and 192.168.100.200 an address."""
+        if form.point != "," or self.delimiter == ";" or column.wanted:
             return False
-        return all(re.fullmatch(r"\d\d?(,[1-9]\d?)?", text) for text in column.seen if text) and (
-            "." in self._points or self._is_korean
-        )
+        if column.all_match(r"([12]\d\d\.){3}[0-2]\d\d"):
+            return True
+        return column.all_match(r"\d\d?(,[1-9]\d?)?") and ("." in self._points or self._is_korean)
 
     @property
     def _is_korean(self) -> bool:
@@ -172,8 +177,8 @@ class Conversion:
         # 953 beside 1,395 or 1.395 suggests thousands, since a fraction would seldom always have three places.
         hundreds = any(re.fullmatch(r"-?\d{3}", text) for text in column.seen)
         if "," in doubt:
-            return not self.semicolons or hundreds or self._is_korean
-        return not self.semicolons and not hundreds
+            return self.delimiter != ";" or hundreds or self._is_korean
+        return self.delimiter != ";" and not (hundreds and self.delimiter == "tab")
 
 
 def sample(box: Sandbox, source: str, cell: str) -> set[str]:

@@ -97,7 +97,7 @@ class DateForm:
         pattern = literal(f"^(?:{spelling.full(_ZONE if zoned else '()')})$")
         first, *others = (self._value(order) for order in (self.orders if spelling.orders[1:] else spelling.orders))
         # While the order is in doubt, a value that settles it must not pass.
-        checks = [f"{other} IS NOT NULL" for other in others]
+        checks = [f"{other} IS NOT NULL" if self.doubt else f"{other} = {first}" for other in others]
         checks.append("m.zone <> ''" if zoned else "m.hour = ''" if self.sql_type == "DATE" else "true")
         body = f"CASE WHEN {' AND '.join(checks)} THEN {first} END"
         return f"list_transform([regexp_extract({cell}, {pattern}, {_FIELDS})], lambda m: {body})[1]"
@@ -140,4 +140,5 @@ def date_form(texts: Collection[str], order: str | None, *, asked: bool) -> Date
     if order in orders:
         orders = [order]
     spellings = tuple(spelling for spelling in _SPELLINGS if any(one.spelling is spelling for one in parsed.values()))
-    return DateForm(sql_type, spellings, tuple(orders), min(open_ended) if orders[1:] else None)
+    doubts = [text for text in open_ended if orders[1:] and not re.match(r"(\d+)\D\1\D\d{4}", text)]  # not 02/02/2026
+    return DateForm(sql_type, spellings, tuple(orders), min(doubts, default=None))

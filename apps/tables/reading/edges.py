@@ -16,7 +16,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _FOOTNOTE = re.compile(
-    r"[※*©#]|\(c\)|_{3}|`{3}|\(?\d+ rows?\b|주\s?\d*[):]|\d\)|(자료|출처|단위|참고|비고"
+    r"[※©]|[*#]+ |\(c\)|_{3}|`{3}|\(?\d+ rows?\b|주\s?\d*[):]|\d\) |(자료|출처|단위|참고|비고"
     r"|sources?|notes?|quelle|stand)\s?[:)]"
     r"|copyright|generated|exported|end of ",
     re.IGNORECASE,
@@ -32,6 +32,10 @@ def is_total(row: Row) -> bool:
     kinds = [cell_kind(cell) for cell in row]
     labels = ["".join(cell.split()) for cell, kind in zip(row, kinds, strict=True) if kind == "text"]
     return "number" in kinds and any(_TOTAL.fullmatch(label) for label in labels[:3])
+
+
+def is_subtotal(row: Row) -> bool:
+    return any(cell.replace(" ", "").lower() in ("소계", "subtotal", "sub-total") for cell in row[:3])
 
 
 def footnotes_start(tail: list[Row], head: Head) -> int:

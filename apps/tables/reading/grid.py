@@ -75,6 +75,11 @@ class GridReader:
         if self.reading.format == "csv":
             self.names = [re.sub(r"^'(?='*[-=+@])", "", name) for name in self.names]
         self.width = max(map(len, self.header_rows), default=0)
+        if any(map(edges.is_subtotal, first[header.end :])):
+            self.reading.note(
+                "There are subtotal rows among the data. Filter them out before adding up.",
+                "데이터 사이에 소계 행이 있습니다. 합산하기 전에 걸러 내세요.",
+            )
         try:
             return self._read_directly(first[header.end :])
         except (Irregular, duckdb.InvalidInputException, duckdb.ConversionException):
@@ -220,6 +225,6 @@ def convert(box: Sandbox, source: str, columns: list[TextColumn], options: ReadO
         selected = ", ".join(f"{column.sql} AS {quote(column.name)}" for column in columns)
         return parquet.copy(box, f"SELECT {selected} FROM {source}", {each.name: each.sql_type for each in columns})
 
-    table = Conversion(source, columns, options.decimal, options.date_order, reading.delimiter == ";").run(box, write)
+    table = Conversion(source, columns, options.decimal, options.date_order, reading.delimiter).run(box, write)
     note_columns(columns, reading)
     return table

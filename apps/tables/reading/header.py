@@ -11,7 +11,10 @@ from apps.tables.reading.forms import cell_kind
 Row = list[str]
 MOST_HEADER_ROWS = 4
 _YEAR = re.compile(r"(19|20)\d\d([-./]?(0[1-9]|1[0-2]))?")
-_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\w\s]|원|명|개|kg|cm|km")
+_UNIT = re.compile(
+    r"[(\[].{1,12}[)\]]|[^\w\s]+|[천만억]?\s?(백만)?\s?[원명개건호톤]|[kmc]?[gml]|°[cf]|(\S+ )?(eur|usd|krw|pcs|units?)",
+    re.IGNORECASE,
+)
 _REMARK = re.compile(r"[#※*(\[<]|.*(:|단위)")
 
 
@@ -63,11 +66,12 @@ class Head:
         if not above or top - above[-1] > 1:
             return top
         last = above[-1]
-        if self._is_data(top) and not _REMARK.match(self.rows[last][self.filled[last][0]]):
-            return last  # a header that names few of its columns
+        is_remark = _REMARK.match(self.rows[last][self.filled[last][0]])
+        if self._is_data(top) and (not is_remark or len(self.filled[last]) >= self.width > 1):
+            return last  # a header that names few of its columns, or begins like a remark
         names = [cell for cell in self.rows[top] if cell]
         is_group = self.filled[last][-1] > self.filled[top][0] and len(set(names)) < len(names)
-        return last if is_group and not _REMARK.match(self.rows[last][self.filled[last][0]]) else top
+        return last if is_group and not is_remark else top
 
     def _is_title(self, index: int) -> bool:
         filled, row = self.filled[index], self.rows[index]
@@ -80,11 +84,17 @@ class Head:
         if row[filled[0]].startswith("# ") or (len(filled) == 2 and row[filled[0]].endswith(":")):
             return True
         if gap is not None and self._is_labels(after_gap) and len(filled) < len(self.filled[after_gap or 0]):
-            return all(len(self.filled[line]) < len(self.filled[after_gap or 0]) for line in range(index, gap))
+            narrower = all(len(self.filled[line]) < len(self.filled[after_gap or 0]) for line in range(index, gap))
+            return narrower and not self._is_table(index, gap)
         # A name and its value, or a remark at each end of the line.
         pair = len(filled) == 2 and (filled[1] == filled[0] + 1 or all(_REMARK.match(row[at]) for at in filled))
         following = next((later for later in range(index + 1, len(self.rows)) if len(self.filled[later]) > 2), None)
         return pair and bool(self.typed) and self._is_labels(following) and self.filled[following or 0][0] <= filled[0]
+
+    def _is_table(self, start: int, end: int) -> bool:
+        """Whether these rows are a small table of their own: names, with a column of numbers under one."""
+        columns = [[self.kinds[line][column] for line in range(start, end)] for column in self.filled[start]]
+        return end - start > 2 and any(kinds == ["text"] + ["number"] * (end - start - 1) for kinds in columns)
 
     def _is_labels(self, index: int | None) -> bool:
         """Whether the row could name the columns."""
@@ -142,13 +152,12 @@ class Head:
                 and any(not row[column] or row[column] == above[column] for column in range(len(row)))
                 and self._merged_look(index)
             )
-        if not labelled:
-            return False
+        labels = [row[column] for column in labelled]
+        repeats = all(row[column] == above[column] for column in others)
         if any(column in labelled for column in spanned):
-            return True
-        return all(row[column] == above[column] for column in others) and (
-            self.width > 1 or bool(_UNIT.fullmatch(row[labelled[0]]))
-        )
+            return len(labelled) * 2 > len(self.typed) and (repeats or len(set(labels)) > 1)
+        is_units = all(_UNIT.fullmatch(label) for label in labels)
+        return bool(labels) and repeats and (is_units or bool(others) or len(set(labels)) > 1)
 
     def _merged_look(self, index: int) -> bool:
         """Among text, only the shape of merged cells tells: this row has gaps where every row below has none."""

@@ -33,7 +33,7 @@ def note_columns(columns: Sequence[TextColumn], reading: Reading) -> None:
                 f"Removed “{unit}” from the amounts in {names}.", f"{names} 열의 금액에서 “{unit}”을(를) 뗐습니다."
             )
     for column in columns:
-        coded = column.seen and all(re.fullmatch(_CODED_DATE, text) for text in column.seen)
+        coded = column.all_match(_CODED_DATE)
         if coded and not column.wanted and re.search(r"(?i)date|day|일자|날짜|일시|[가-힣]일$", column.name):
             reading.note(
                 f"Column “{column.name}” holds numbers such as {min(column.seen)}. If they are dates, change its type.",
