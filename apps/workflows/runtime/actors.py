@@ -23,6 +23,16 @@ class _OurLoop(EventLoopThread):
         self.loop = asyncio.get_running_loop()
 
 
+class _RejectFailures(dramatiq.Middleware):
+    """The run's row counts deliveries, so Dramatiq retries nothing: a failed message is a dead letter."""
+
+    def after_process_message(
+        self, broker: dramatiq.Broker, message: Any, *, result: Any = None, exception: Any = None
+    ) -> None:
+        if exception:
+            message.fail()
+
+
 def _actor_for(lane: str) -> Callable[..., Any]:
     async def take(run_id: str) -> None:
         await worker.take(run_id, lane)
@@ -36,6 +46,8 @@ _consumers: list[dramatiq.Worker] = []
 async def start_consuming() -> None:
     set_event_loop_thread(_OurLoop())
     broker = queues().broker
+    broker.add_middleware(_RejectFailures())
+    broker.logger.setLevel(logging.ERROR)  # it warns of a second Worker, which the lanes need
     for lane in LANES:
         names = {"actor_name": actor_name(lane), "queue_name": queue_name(lane)}
         dramatiq.Actor(_actor_for(lane), broker=broker, priority=0, options={"throws": (DeadLetter,)}, **names)
