@@ -53,14 +53,13 @@ def test_everything_moves_from_embedded_to_postgres_and_back(install, server, mi
     wait_until(lambda: search(api, collection))
     seen = [f"/runs/{table_run['id']}", f"/runs/{table_run['id']}/steps", f"/workflows/{caller}/schedules"]
     seen += [f"/workflows/{caller}", f"/workflows/{caller}/versions", "/connections", f"/runs/{paused['id']}"]
-    before = [api.call("GET", path) for path in seen]
 
     with ModelServer() as model:
         api.call("POST", "/connections", model.connection())
         chat = Flow(message="text").add("agent", "agent", connection="model", model=MODEL, prompt="{{ start.message }}")
         chat = api.publish({**chat.output(answer="{{ agent.text }}"), "settings": {"chat": True}})
         say(api, chat, "I am in 부산")
-        source = first
+        source, before = first, [api.call("GET", path) for path in seen]
         for profile, env in (("cluster", minio.settings), ("embedded", {})):
             source.cli("backup", tmp_path / "backup")
             target = install(profile=profile, start=False, migrated=profile == "embedded", env=env)

@@ -13,7 +13,7 @@ def problems(xgen, **env):
     return {title: " ".join(text for other, text in found if other == title) for title, _ in found}
 
 
-def test_it_is_content_with_a_sound_installation_and_names_each_fault(install, tmp_path):
+def test_it_is_content_with_a_sound_installation_and_names_each_fault(install):
     xgen = install()
     api = xgen.client()
     api.upload("a.txt", "a")
@@ -26,11 +26,10 @@ def test_it_is_content_with_a_sound_installation_and_names_each_fault(install, t
     found = problems(
         xgen,
         XGEN_EGRES_ALLOW="x",
-        XGEN_EGRESS_ALLOW="10.0.0.0/99",
         XGEN_PUBLIC_URL="xgen.example.com",
         XGEN_SECRET_KEY="short",
     )
-    for words in ("Did you mean XGEN_EGRESS_ALLOW?", "10.0.0.0/99", "XGEN_PUBLIC_URL", "XGEN_SECRET_KEY"):
+    for words in ("Did you mean XGEN_EGRESS_ALLOW?", "XGEN_PUBLIC_URL", "XGEN_SECRET_KEY"):
         assert words in found["Settings"]
     assert "erp" in found["Credentials"]
     assert "1 of the 1 latest files" in found["Files"]

@@ -1,7 +1,7 @@
 """Uploaded files and tables, wherever storage keeps them."""
 
 import shutil
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from django.core.files import File
 from django.core.files.storage import default_storage
@@ -18,7 +18,8 @@ def save(archive: ZipFile) -> list[str]:
         except FileNotFoundError:
             missing.append(blob.id)
             continue
-        with stored, archive.open(f"files/{blob.id}", "w", force_zip64=True) as member:
+        # Not compressed: Parquet, spreadsheets and PDFs already are, and trying takes longer than all the rest.
+        with stored, archive.open(ZipInfo(f"files/{blob.id}"), "w", force_zip64=True) as member:
             shutil.copyfileobj(stored, member, 2**20)
     return missing
 

@@ -9,8 +9,6 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from apps.connections.addresses import Allowed
-
 LEAST_FREE_BYTES = 2**30
 
 
@@ -27,11 +25,6 @@ def variables() -> Iterator[str]:
         if name.startswith("XGEN_"):
             meant = difflib.get_close_matches(name, [*known, "DATABASE_URL", "RABBITMQ_URL", "REDIS_URL"], n=1)
             yield f"{name} is not a setting." + (f" Did you mean {meant[0]}?" if meant else "")
-    for entry in settings.EGRESS_ALLOW:
-        try:
-            Allowed.parse(entry)
-        except ValueError:
-            yield f"XGEN_EGRESS_ALLOW: {entry!r} is not a host, an address or a network such as 10.0.0.0/8."
     public = urlsplit(settings.PUBLIC_URL)
     if settings.PUBLIC_URL and (public.scheme not in ("http", "https") or not public.hostname or public.path):
         yield "XGEN_PUBLIC_URL must be a scheme and a host with no path, such as https://xgen.example.com."
