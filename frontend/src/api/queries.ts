@@ -25,3 +25,16 @@ export function usePaged<T>(path: string, query: Record<string, string | null | 
   const items = useMemo(() => pages.data?.pages.flatMap((page) => page.items) ?? [], [pages.data]);
   return { ...pages, items };
 }
+
+/** Every item of a list, for a picker. Empty until it has loaded. */
+export function useAll<T>(path: string): T[] {
+  const { data } = useQuery({
+    queryKey: [path, "all"],
+    async queryFn() {
+      const pages = [await api.get<Page<T>>(path)];
+      while (pages.at(-1)!.next) pages.push(await api.get<Page<T>>(path, { cursor: pages.at(-1)!.next }));
+      return pages.flatMap((page) => page.items);
+    },
+  });
+  return data ?? [];
+}

@@ -1,12 +1,12 @@
 import { Button } from "@mantine/core";
 import { ModalsProvider } from "@mantine/modals";
-import { IconAlertTriangle, IconLock, IconMapQuestion } from "@tabler/icons-react";
+import { IconAlertTriangle, IconLock } from "@tabler/icons-react";
 import { Suspense } from "react";
-import { createBrowserRouter, Link, Navigate, Outlet, useLocation } from "react-router";
+import { createBrowserRouter, Navigate, Outlet, useLocation } from "react-router";
 import { useSession, useUser } from "@/api/session";
 import { t } from "@/i18n";
 import { contributed, type Route } from "@/plugins";
-import { Empty, ErrorAlert, Loading } from "@/ui/states";
+import { DeadEnd, Empty, ErrorAlert, Loading } from "@/ui/states";
 import { Frame } from "./Frame";
 
 function SignedIn() {
@@ -18,30 +18,18 @@ function SignedIn() {
   return <Navigate replace to={session.needs_setup ? `/setup${search}` : `/login${next}`} />;
 }
 
-function HomeLink() {
-  return (
-    <Button component={Link} to="/" variant="default">
-      {t("Go to the workflows", "워크플로로 가기")}
-    </Button>
-  );
-}
-
 function ForRoles({ route }: { route: Route }) {
   const { role } = useUser();
   if (route.roles?.includes(role)) return <route.page />;
   return (
-    <Empty
-      icon={IconLock}
-      title={t("Your role cannot open this page", "이 페이지를 열 권한이 없습니다")}
-      action={<HomeLink />}
-    >
+    <DeadEnd icon={IconLock} title={t("Your role cannot open this page", "이 페이지를 열 권한이 없습니다")}>
       {t("Ask an admin if you need it.", "필요하면 관리자에게 요청하세요.")}
-    </Empty>
+    </DeadEnd>
   );
 }
 
 function NotFound() {
-  return <Empty icon={IconMapQuestion} title={t("There is no such page", "없는 페이지입니다")} action={<HomeLink />} />;
+  return <DeadEnd title={t("There is no such page", "없는 페이지입니다")} />;
 }
 
 function Crashed() {

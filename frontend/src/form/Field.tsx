@@ -16,7 +16,7 @@ export interface FieldProps extends Pick<WidgetProps, "label" | "value" | "onCha
 }
 
 // These take expressions as they are typed. Any other is swapped for an expression box to hold one.
-const TEXTUAL = new Set(["text", "textarea", "code", "sql", "condition", "expression", "json"]);
+const TEXTUAL = new Set(["text", "textarea", "code", "sql", "formula", "condition", "expression", "json"]);
 const NESTING = new Set(["list", "object", "key_value"]);
 
 /** One value of a form: its label, its widget and its problems. */

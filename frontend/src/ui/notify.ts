@@ -18,3 +18,15 @@ export function notify(message: string): void {
 export function notifyError(error: unknown): void {
   show(error instanceof Error ? error.message : String(error), "red", 8000);
 }
+
+/** Say what is going on, if it takes long enough to notice. */
+export async function whileWorking<T>(message: string, work: Promise<T>): Promise<T> {
+  const shown = { id: message, message, loading: true, autoClose: false, withCloseButton: false };
+  const timer = setTimeout(() => notifications.show(shown), 300);
+  try {
+    return await work;
+  } finally {
+    clearTimeout(timer);
+    notifications.hide(message);
+  }
+}

@@ -1,5 +1,6 @@
 import { Alert, Button, Center, Loader, Stack, Text } from "@mantine/core";
-import { IconAlertTriangle } from "@tabler/icons-react";
+import { IconAlertTriangle, IconMapQuestion } from "@tabler/icons-react";
+import { Link } from "react-router";
 import type { ComponentType, ReactNode } from "react";
 import { t } from "@/i18n";
 
@@ -24,6 +25,19 @@ export function Empty({ icon: Icon, title, children, action }: EmptyProps) {
       {action}
     </Stack>
   );
+}
+
+/** A page that cannot be shown, with the way home. */
+export function DeadEnd({
+  icon = IconMapQuestion,
+  ...rest
+}: Omit<EmptyProps, "icon" | "action"> & Partial<EmptyProps>) {
+  const home = (
+    <Button component={Link} to="/" variant="default">
+      {t("Go to the workflows", "워크플로로 가기")}
+    </Button>
+  );
+  return <Empty icon={icon} action={home} {...rest} />;
 }
 
 export function Loading() {

@@ -1,4 +1,6 @@
+export { ColumnsWidget, ColumnWidget } from "./columns";
 export { FileWidget } from "./FileWidget";
 export { KeyValueWidget, ListWidget, ObjectWidget } from "./nested";
+export { TagsWidget, UsersWidget, WorkflowWidget } from "./pickers";
 export { DateTimeWidget, NumberWidget, PasswordWidget, SelectWidget, SwitchWidget } from "./simple";
-export { JsonWidget, TextareaWidget, TextWidget } from "./text";
+export { CodeWidget, ExpressionWidget, FormulaWidget, JsonWidget, SqlWidget, TextareaWidget, TextWidget } from "./text";

@@ -1,17 +1,42 @@
 import { Textarea, TextInput } from "@mantine/core";
+import { lazy } from "react";
 import { asText, parseJson, toJson } from "@/api/json";
 import type { WidgetProps } from "@/plugins";
+import { Preview } from "../expression/Preview";
 import { useDraftText } from "../useDraftText";
 import { control } from "./simple";
 
-export function TextWidget(props: WidgetProps) {
-  const [text, setText] = useDraftText(props.value, props.onChange, asText, String);
-  return <TextInput {...control(props)} value={text} onChange={(event) => setText(event.currentTarget.value)} />;
+const CodeBox = lazy(async () => ({ default: (await import("../expression/CodeBox")).CodeBox }));
+
+interface Kind {
+  language: string;
+  lines: number;
+  format?(value: unknown): string;
+  parse?(text: string): unknown;
 }
 
-export function TextareaWidget(props: WidgetProps) {
-  const [text, setText] = useDraftText(props.value, props.onChange, asText, String);
-  return <Textarea {...control(props)} autosize minRows={3} value={text} onChange={(e) => setText(e.target.value)} />;
+function Box({ language, lines, format = asText, parse = String, ...props }: WidgetProps & Kind) {
+  const [text, setText] = useDraftText(props.value, props.onChange, format, parse);
+  const placeholder = asText(props.options.placeholder);
+  if (language === "text" && !props.expressions) {
+    const shared = { ...control(props), placeholder, value: text };
+    if (!lines) return <TextInput {...shared} onChange={(event) => setText(event.currentTarget.value)} />;
+    return (
+      <Textarea
+        {...shared}
+        autosize
+        minRows={lines}
+        maxRows={16}
+        onChange={(event) => setText(event.currentTarget.value)}
+      />
+    );
+  }
+  return (
+    <>
+      <CodeBox {...props} language={language} lines={lines} placeholder={placeholder} text={text} onChange={setText} />
+      {props.expressions && !props.invalid && <Preview value={props.value} />}
+    </>
+  );
 }
 
 function jsonOrText(text: string): unknown {
@@ -22,8 +47,38 @@ function jsonOrText(text: string): unknown {
   }
 }
 
+/** Text is quoted only if it would otherwise be read back as something else. */
+function jsonText(value: unknown, indent?: number): string {
+  if (value === null || value === undefined) return "";
+  return typeof value === "string" && jsonOrText(value) === value ? value : toJson(value, indent);
+}
+
+export function TextWidget(props: WidgetProps) {
+  return <Box {...props} language="text" lines={0} />;
+}
+
+export function TextareaWidget(props: WidgetProps) {
+  return <Box {...props} language="text" lines={Number(props.options.rows ?? 4)} />;
+}
+
+export function CodeWidget(props: WidgetProps) {
+  return <Box {...props} language={asText(props.options.language) || "plain"} lines={8} />;
+}
+
+export function SqlWidget(props: WidgetProps) {
+  return <Box {...props} language="sql" lines={6} />;
+}
+
+export function FormulaWidget(props: WidgetProps) {
+  return <Box {...props} language="formula" lines={2} />;
+}
+
 export function JsonWidget(props: WidgetProps) {
-  const format = (value: unknown) => (typeof value === "string" || value == null ? asText(value) : toJson(value, 2));
-  const [text, setText] = useDraftText(props.value, props.onChange, format, jsonOrText);
-  return <Textarea {...control(props)} autosize value={text} onChange={(e) => setText(e.target.value)} />;
+  return <Box {...props} language="json" lines={3} format={(value) => jsonText(value, 2)} parse={jsonOrText} />;
+}
+
+/** Any value: 3 is a number, true a truth value, [1, 2] a list, and all else text. */
+export function ExpressionWidget(props: WidgetProps) {
+  if (props.schema.type === "string") return <TextWidget {...props} />;
+  return <Box {...props} language="text" lines={0} format={jsonText} parse={jsonOrText} />;
 }

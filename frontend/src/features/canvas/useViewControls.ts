@@ -1,0 +1,58 @@
+import { useReactFlow } from "@xyflow/react";
+import { useEffect, type RefObject } from "react";
+import type { Point } from "@/graph/document";
+import { measureAbsolute } from "@/graph/geometry";
+import { useLatest } from "@/ui/useLatest";
+import type { Picture } from "./toFlow";
+
+export const FIT = { maxZoom: 1.1, padding: 0.12 };
+const LEGIBLE_ZOOM = 0.7;
+const MARGIN = { x: 72, top: 48, bottom: 84 };
+
+/** How far to move a span so that it lies within bounds; its beginning wins if it is too long. */
+function nudge(from: number, to: number, low: number, high: number): number {
+  return Math.max(low - from, Math.min(0, high - to));
+}
+
+/** Bring a node into view, moving the canvas as little as will do. `request` is a new object for each time. */
+export function useReveal(frame: RefObject<HTMLElement | null>, picture: Picture, request?: { id: string }) {
+  const flow = useReactFlow();
+  const reveal = useLatest((id: string) => {
+    const box = measureAbsolute(picture.document, picture.types).get(id);
+    if (!box || !frame.current) return;
+    const { clientWidth: width, clientHeight: height } = frame.current;
+    const view = flow.getViewport();
+    const zoom = view.zoom < LEGIBLE_ZOOM / 1.5 ? 1 : view.zoom;
+    const centred: Point = { x: (width - box.width) / 2 - box.x, y: (height - box.height) / 2 - box.y };
+    const { x, y } = zoom === view.zoom ? view : centred;
+    const [left, top] = [box.x * zoom + x, box.y * zoom + y];
+    const dx = nudge(left, left + box.width * zoom, MARGIN.x, width - MARGIN.x);
+    const dy = nudge(top, top + box.height * zoom, MARGIN.top, height - MARGIN.bottom);
+    if (dx || dy || zoom !== view.zoom)
+      void flow.setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 160, interpolate: "linear" });
+  });
+
+  useEffect(() => {
+    if (!request) return;
+    // By the next frame, the panels that opened with it have taken their room.
+    const waiting = requestAnimationFrame(() => reveal(request.id));
+    return () => cancelAnimationFrame(waiting);
+  }, [request, reveal]);
+}
+
+/** When a panel opens below or beside the canvas, keep in the middle what was there. */
+export function useKeepCentred(frame: RefObject<HTMLElement | null>) {
+  const flow = useReactFlow();
+  useEffect(() => {
+    let last: DOMRectReadOnly | undefined;
+    const observer = new ResizeObserver(([{ contentRect: now }]) => {
+      if (last) {
+        const { x, y, zoom } = flow.getViewport();
+        void flow.setViewport({ x: x + (now.width - last.width) / 2, y: y + (now.height - last.height) / 2, zoom });
+      }
+      last = now;
+    });
+    observer.observe(frame.current!);
+    return () => observer.disconnect();
+  }, [flow, frame]);
+}

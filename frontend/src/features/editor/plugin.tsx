@@ -1,0 +1,6 @@
+import { lazy } from "react";
+import type { Plugin } from "@/plugins";
+
+export default {
+  routes: [{ path: "/workflows/:id", page: lazy(() => import("./EditorPage")), bare: true }],
+} satisfies Plugin;
