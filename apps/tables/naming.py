@@ -50,7 +50,7 @@ def missing(name: str, english: str, korean: str) -> NotFound:
     )
 
 
-def replace(model: type[N], owner_id: int, name: str, old: N | None, blob_id: str, **facts: Any) -> bool:
+def replace(model: type[Named], owner_id: int, name: str, old: Named | None, blob_id: str, **facts: Any) -> bool:
     """Point the name at a new blob, unless somebody else has changed it since `old` was read."""
     objects = model._default_manager
     try:

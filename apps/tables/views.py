@@ -1,25 +1,18 @@
 """A table as the grid shows it: filtered, sorted and paged. All of it blocks."""
 
-import threading
-from collections import OrderedDict
-from pathlib import Path
+from collections.abc import Sequence
 from typing import Any
 
-from django.conf import settings
 from pydantic import Field
 
 from apps.common.api import Body
-from apps.common.ids import new_id
 from apps.tables import parquet
 from apps.tables.conditions import Condition, SortKey, order_sql, where_sql
 from apps.tables.relation import Relation, literal, quote
-from apps.tables.sandbox import Sandbox, link
+from apps.tables.sandbox import Sandbox
 
-KEPT_VIEWS = 6
-
-# Tables never change, so a view that has been sorted once serves all its later pages.
-_kept: OrderedDict[tuple[str, str], Path] = OrderedDict()
-_lock = threading.Lock()
+SAMPLE_ROWS = 2000
+TOP_ROWS = 2000  # up to here DuckDB keeps a short list of the best rows; beyond it, it sorts them all
 
 
 class View(Body):
@@ -32,46 +25,67 @@ class View(Body):
         return not (self.where or self.search or self.sort)
 
 
-def page(
-    box: Sandbox, table_id: str, table: Relation, view: View, offset: int, limit: int
-) -> tuple[list[dict[str, Any]], int]:
+def page(box: Sandbox, table: Relation, view: View, offset: int, limit: int) -> tuple[list[dict[str, Any]], int]:
     """Some rows of the view, and how many it has."""
-    if not offset and not view.is_whole:
-        where = _where_sql(box, table, view)
-        total = box.fetch(f"SELECT count(*) FROM {table.sql} WHERE {where}")[0][0]
-        return parquet.plain_rows(box, f"{_view_sql(table, view, where)} LIMIT {limit}"), total
-    table = whole(box, table_id, table, view)
-    return parquet.plain_rows(box, table.slice_sql(offset, limit)), parquet.count(box, table)
-
-
-def whole(box: Sandbox, table_id: str, table: Relation, view: View) -> Relation:
     if view.is_whole:
-        return table
-    key = table_id, view.model_dump_json(include={"where", "search", "sort"})
-    with _lock:
-        if key in _kept and _kept[key].exists():
-            _kept.move_to_end(key)
-            return Relation(box.admit(_kept[key]), table.types)
-    made = parquet.write(box, _view_sql(table, view, _where_sql(box, table, view)))
-    path = settings.SCRATCH_DIR / f"tmp-view-{new_id()}"
-    link(made.path, path)
-    with _lock:
-        if (first := _kept.setdefault(key, path)) != path:
-            first.unlink(missing_ok=True)
-            _kept[key] = path
-        while len(_kept) > KEPT_VIEWS:
-            _kept.popitem(last=False)[1].unlink(missing_ok=True)
-    return made
+        return parquet.plain_rows(box, table.slice_sql(offset, limit)), parquet.count(box, table)
+    where = _where_sql(box, table, view)
+    total = box.fetch(f"SELECT count(*) FROM {table.sql} WHERE {where}")[0][0]
+    if offset >= total:
+        return [], total
+    values: Sequence[Any] = ()
+    if view.sort and offset + limit > TOP_ROWS:
+        around, values, skipped = _narrow_down(
+            box, table, view, where, range(offset, min(offset + limit, total)), total
+        )
+        where, offset = f"{where} AND {around}", offset - skipped
+    return parquet.plain_rows(box, f"{_view_sql(table, view, where)} LIMIT {limit} OFFSET {offset}", values), total
 
 
-def forget_all() -> None:
-    with _lock:
-        while _kept:
-            _kept.popitem()[1].unlink(missing_ok=True)
+def whole(box: Sandbox, table: Relation, view: View) -> Relation:
+    return table if view.is_whole else parquet.write(box, _view_sql(table, view, _where_sql(box, table, view)))
+
+
+def _narrow_down(
+    box: Sandbox, table: Relation, view: View, where: str, wanted: range, total: int
+) -> tuple[str, Sequence[Any], int]:
+    """A condition for the rows around the wanted ones, its values, and how many rows come before those.
+
+    A sorted sample gives a row on either side of the page, so that only the rows between them need sorting.
+    """
+    keys = ", ".join(quote(table.find(key.column)) for key in view.sort)
+    sample = box.fetch(
+        f"SELECT {keys}, {table.position} FROM {table.numbered} WHERE {where} "
+        f"AND hash({table.position}) % {max(1, total // SAMPLE_ROWS)} = 0 ORDER BY {order_sql(table, view.sort)}"
+    )
+    for margin in (60, 300):
+        low, high = wanted.start * len(sample) // total - margin, wanted.stop * len(sample) // total + margin
+        values: list[Any] = []
+        before = _before_sql(table, view, sample[low], values) if low >= 0 else "false"
+        within = _before_sql(table, view, sample[high], values) if high < len(sample) else "true"
+        counts = f"count(*) FILTER ({before}), count(*) FILTER ({within})"
+        skipped, reached = box.fetch(f"SELECT {counts} FROM {table.numbered} WHERE {where}", values)[0]
+        if skipped <= wanted.start and reached >= wanted.stop:
+            return f"NOT {before} AND {within}", values, skipped
+    return "true", (), 0
+
+
+def _before_sql(table: Relation, view: View, row: Sequence[Any], values: list[Any]) -> str:
+    """Whether a row is sorted before this one, which is its keys and its position. Adds to `values` what it binds."""
+    before = f"{table.position} < {row[-1]:d}"
+    for key, value in reversed(list(zip(view.sort, row, strict=False))):
+        name = table.find(key.column)
+        if value is None:
+            before = f"({quote(name)} IS NOT NULL OR {before})"
+            continue
+        values.append(value)
+        bound, earlier = f"CAST(${len(values)} AS {table.types[name]})", ">" if key.descending else "<"
+        before = f"coalesce({quote(name)} {earlier} {bound} OR ({quote(name)} = {bound} AND {before}), false)"
+    return before
 
 
 def _where_sql(box: Sandbox, table: Relation, view: View) -> str:
-    where = where_sql(box, table, view.where)
+    where = f"({where_sql(box, table, view.where)})"
     if not view.search:
         return where
     wanted = view.search.lower()

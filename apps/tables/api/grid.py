@@ -43,7 +43,8 @@ class ColumnProfile(Column):
 async def _files(request: Request, table_id: str) -> StoredFiles:
     """The caller's files. A stored table that is shared with them is read as its blob's owner."""
     shared = access.permitted(request.auth, "use", StoredTable).filter(blob_id=table_id)
-    return StoredFiles(await db(shared.values_list("blob__owner_id", flat=True).first) or request.auth.pk)
+    owner = await db(shared.values_list("blob__owner_id", flat=True).first)
+    return StoredFiles(owner or request.auth.pk)
 
 
 @router.get("/tables/{table_id}", response=Table)
@@ -55,7 +56,7 @@ async def get_table(request: Request, table_id: str) -> Table:
 async def get_table_page(request: Request, table_id: str, body: TablePageRequest) -> TablePage:
     """A page of the table, filtered and sorted. It changes nothing."""
     async with session(await _files(request, table_id), interactive=True) as work:
-        rows, total = await work.run(views.page, table_id, await work.open(table_id), body, body.offset, body.limit)
+        rows, total = await work.run(views.page, await work.open(table_id), body, body.offset, body.limit)
     return TablePage(rows=rows, total=total)
 
 
@@ -69,7 +70,7 @@ async def get_table_profile(request: Request, table_id: str) -> list[dict[str, A
 async def export_table(request: Request, table_id: str, body: TableExport) -> File:
     """The filtered and sorted table as a file, to be downloaded soon."""
     async with session(await _files(request, table_id)) as work:
-        table = await work.run(views.whole, table_id, await work.open(table_id), body)
+        table = await work.run(views.whole, await work.open(table_id), body)
         work.files = StoredFiles(request.auth.pk)
         file = await export(work, {body.name: table}, body.name, body.format)
     await db(Blob.objects.filter(pk=file.id).update, kept=False)

@@ -24,6 +24,7 @@ from apps.workflows.sdk import (
 
 ChartType = Literal["bar", "line", "scatter", "pie"]
 MOST_POINTS = {"bar": 1000, "line": 10_000, "scatter": 10_000, "pie": 50}
+_LABEL_KINDS: dict[str, list[tuple[str, ...]]] = {"scatter": [NUMERIC], "line": [TEMPORAL, ("text",)]}
 _NOT_AN_AMOUNT = re.compile(r"(?i)(^|[ _])(id|no|year|code)\.?$|(?-i:ID$)|번호|순번|연번|코드|[연년]도$")
 
 
@@ -123,7 +124,7 @@ def _chart(box: Sandbox, table: Relation, params: Params) -> Chart:
 
 def _likely_x(box: Sandbox, table: Relation, chart: str) -> str:
     """The first column of a fitting kind whose values differ and are few enough to draw."""
-    kinds = {"scatter": [NUMERIC], "line": [TEMPORAL, ("text",)]}.get(chart, [("text",), TEMPORAL])
+    kinds = _LABEL_KINDS.get(chart, [("text",), TEMPORAL])
     fitting = [name for group in kinds for name in table.types if table.kind(name) in group][:20]
     for name in fitting:
         if 1 < box.fetch(f"SELECT count(DISTINCT {quote(name)}) FROM {table.sql}")[0][0] <= MOST_POINTS[chart]:

@@ -72,7 +72,7 @@ def _is_real(found: dict[str, str], order: str) -> bool:
             int(month) if month.isdigit() else _MONTHS.index(month[:3].lower()) + 1,
             int(day),
         )
-        datetime.time(*(int(found[part] or 0) for part in ("hour", "minute", "second")))
+        datetime.time(int(found["hour"] or 0), int(found["minute"] or 0), int(found["second"] or 0))
     except ValueError:
         return False
     return len(year) > 1

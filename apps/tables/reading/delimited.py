@@ -49,7 +49,7 @@ class DelimitedGrid:
         return not (stray and self.delimiter in ("\t", "|", _NO_DELIMITER))
 
     def _reader(self, lines: Iterable[str]) -> Any:
-        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
         return csv.reader(lines, delimiter=self.delimiter, quoting=quoting, skipinitialspace=True, strict=True)
 
     def rows(self, body_start: int | None = None) -> Iterator[Row]:

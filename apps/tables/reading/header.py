@@ -12,7 +12,8 @@ Row = list[str]
 MOST_HEADER_ROWS = 4
 _YEAR = re.compile(r"(19|20)\d\d([-./]?(0[1-9]|1[0-2]))?")
 _UNIT = re.compile(
-    r"[(\[].{1,12}[)\]]|[^\w\s]+|[천만억]?\s?(백만)?\s?[원명개건호톤]|[kmc]?[gml]|°[cf]|(\S+ )?(eur|usd|krw|pcs|units?)",
+    r"[(\[].{1,12}[)\]]|[^\w\s]+|[천만억]?\s?(백만)?\s?[원명개건호톤]|[kmc]?[gml]|°[cf]"
+    r"|(\S+ )?(eur|usd|krw|pcs|units?)",
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"[#※*(\[<]|.*(:|단위)")

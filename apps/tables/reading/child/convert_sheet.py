@@ -70,8 +70,8 @@ def write_sheet(sheet: CalamineSheet, target: str, padded: dict[int, dict[int, s
     tail: deque[list[str]] = deque(maxlen=60)
     with open(target, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
         writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        for number, row in enumerate(sheet.iter_rows(preserve_errors=True) if sheet.height else ()):
-            cells: list[Any] = row
+        rows: Any = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
+        for number, cells in enumerate(rows):
             for index, value in enumerate(cells):
                 if type(value) is float:
                     if value.is_integer() and abs(value) < 1e16:

@@ -25,8 +25,7 @@ export function usePage(table: TableHandle, view: View, page: number) {
   const current = useQuery({ ...pageQuery(table, view, page), placeholderData: keepPreviousData });
   const hasNext = !current.isPlaceholderData && (current.data?.total ?? 0) > page * PAGE_ROWS;
   useEffect(() => {
-    // Asking for a second page makes the server sort the whole view, after which any page is quick.
-    if (hasNext && (page > 1 || !isWhole(view))) void client.prefetchQuery(pageQuery(table, view, page + 1));
+    if (hasNext && page > 1) void client.prefetchQuery(pageQuery(table, view, page + 1));
   }, [client, hasNext, page, table, view]);
   return current;
 }
