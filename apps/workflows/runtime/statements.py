@@ -66,19 +66,29 @@ SET status = excluded.status, ended_at = excluded.ended_at, inputs = excluded.in
 
 
 @lru_cache(maxsize=256)
-def _sql(statement: str, marker: str, width: int, count: int) -> str:
-    return statement.format(rows=",".join([f"({','.join([marker] * width)})"] * count))
+def _sql(statement: str, vendor: str, width: int, count: int) -> str:
+    markers = ["?" if vendor == "sqlite" else f"${number + 1}" for number in range(width * count)]
+    rows = (",".join(markers[start : start + width]) for start in range(0, len(markers), width))
+    return statement.format(rows=f"({'),('.join(rows)})")
+
+
+def _driver_cursor() -> Any:
+    """One that sends the SQL as it is. Django's and psycopg's own would parse its thousands of markers each time."""
+    if connection.vendor == "sqlite":
+        return connection.connection.cursor()
+    from psycopg import RawCursor
+
+    return RawCursor(connection.connection)
 
 
 def execute(statement: str, rows: Sequence[Row]) -> list[Row]:
-    """Run a statement over any number of rows, on the driver's own cursor, and gather what it returns."""
-    marker = "?" if connection.vendor == "sqlite" else "%s"
+    """Run a statement over any number of rows, within a transaction, and gather what it returns."""
     returned: list[Row] = []
     for start in range(0, len(rows), ROWS_PER_STATEMENT):
         chunk = rows[start : start + ROWS_PER_STATEMENT]
         with connection.wrap_database_errors:
-            sql = _sql(statement, marker, len(chunk[0]), len(chunk))
-            cursor = connection.connection.execute(sql, list(chain.from_iterable(chunk)))
+            sql = _sql(statement, connection.vendor, len(chunk[0]), len(chunk))
+            cursor = _driver_cursor().execute(sql, list(chain.from_iterable(chunk)))
             if cursor.description:
                 returned += cursor.fetchall()
     return returned
