@@ -45,7 +45,7 @@ def test_an_agent_calls_a_workflow_and_answers(api, model, connect, kind):
     assert run["outputs"]["text"] == "42입니다."
     assert run["outputs"]["calls"][0] == {
         "tool": "double",
-        "arguments": {"argument_1": Decimal("0.1")},
+        "arguments": {"금액": Decimal("0.1")},
         "failed": False,
     }
     assert [exact_json.loads(result) for result in model.requests[1].results] == [

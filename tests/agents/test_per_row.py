@@ -98,7 +98,7 @@ def test_a_sample_is_scored_and_priced_then_not_paid_for_again_and_never_applies
     assert "truth" not in model.requests[0].prompt
     misses = [{"row": 51, "expected": 1, "answer": 100}]
     assert outputs["scores"] == {"double": {"checked": 4, "correct": 3, "accuracy": Decimal("0.75"), "misses": misses}}
-    assert outputs["estimate"] == {"rows": 100, "tokens": 1500, "cost": Decimal("0.007")}
+    assert outputs["estimate"] == {"rows": 100, "tokens": 1500, "cost": Decimal("0.007"), "known": 4}
 
     api.call("PUT", f"/workflows/{workflow}", {"revision": 1, "document": per_row(connection, 100, **options)})
     assert (draft_run(api, workflow)["outputs"]["table"]["row_count"], len(model.requests)) == (100, 100)

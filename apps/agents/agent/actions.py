@@ -34,6 +34,10 @@ class Agent:
     def digest(self, *said: Any) -> str:
         return self.model.digest(self.instructions, self.offered, said)
 
+    def arguments(self, call: ToolCall) -> dict[str, Any] | None:
+        tool, arguments = self.tools.get(call["name"]), arguments_of(call)
+        return tool.with_real_names(arguments) if tool and arguments else arguments
+
     async def think(self, earlier: list[Message], messages: list[Message]) -> Message:
         turn = 1 + sum(message["role"] == "assistant" for message in messages)
         system = f"{self.instructions}\n\n{GROUND_RULE if self.tools else ''}".strip()
@@ -68,9 +72,8 @@ class Agent:
         tool, key = self.tools.get(call["name"]), f"call{position}"
         if tool is None:
             return result(f"Error: there is no such tool. The tools are: {', '.join(self.tools)}.")
-        if (arguments := arguments_of(call)) is None:
+        if (arguments := self.arguments(call)) is None:
             return result("Error: the arguments must be one JSON object.")
-        arguments = tool.with_real_names(arguments)
         if misfit := misfit_of(arguments, tool.schema):
             return result(f"Error: {misfit}")
         if tool.needs_approval:

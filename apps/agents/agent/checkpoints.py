@@ -57,14 +57,14 @@ async def _sqlite() -> BaseCheckpointSaver[Any]:
 
 
 async def _postgres() -> BaseCheckpointSaver[Any]:
-    options = connection.get_connection_params() | {"autocommit": True}
+    options: dict[str, Any] = connection.get_connection_params() | {"autocommit": True}
     for djangos in ("cursor_factory", "context"):
         options.pop(djangos, None)
     async with await AsyncConnection.connect(**options) as alone:
         # Waiting inside Postgres would deadlock with the holder's CREATE INDEX CONCURRENTLY.
         while await (await alone.execute("SELECT pg_try_advisory_lock(%s)", [SETUP_LOCK])).fetchone() != (True,):  # noqa: ASYNC110
             await asyncio.sleep(0.05)
-        await AsyncPostgresSaver(alone).setup()  # type: ignore[arg-type]
+        await AsyncPostgresSaver(alone).setup()
     pool: Any = AsyncConnectionPool(
         kwargs=options, min_size=0, max_size=4, timeout=10, open=False, check=AsyncConnectionPool.check_connection
     )

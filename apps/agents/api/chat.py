@@ -76,9 +76,10 @@ async def send_message(request: Request, id: str, body: SendMessage) -> Status[M
             return repeated
         if not Conversation.objects.filter(id=interaction).update(updated_at=time.time()):
             title = " ".join(body.message[:1000].replace("\0", "").split())[:100]
-            new = Conversation(interaction, user.pk, id, body.conversation, title, body.draft, time.time())
+            facts = {"name": body.conversation, "title": title, "draft": body.draft, "updated_at": time.time()}
+            new = Conversation(id=interaction, user=user, workflow_id=id, **facts)
             Conversation.objects.bulk_create([new], ignore_conflicts=True)
-        Turn.objects.bulk_create([Turn(run["id"], interaction)], ignore_conflicts=True)
+        Turn.objects.bulk_create([Turn(run_id=run["id"], conversation_id=interaction)], ignore_conflicts=True)
         return body.conversation
 
     return Status(202, MessageSent(run=run["id"], conversation=await db(record)))

@@ -7,7 +7,6 @@ from apps.agents.images import user_message
 from apps.agents.model import Model
 from apps.agents.params import Images, ModelParams, images_param, instructions_param
 from apps.common.lazy import load
-from apps.connections.providers.wire import arguments_of
 from apps.workflows.sdk import Context, NodeOutputs, node, param
 
 
@@ -65,7 +64,7 @@ async def run(params: Params, ctx: Context) -> Outputs:
     agent = Agent(ctx, model, params.instructions, tools, params.max_steps, params.approvers)
     messages = await converse(agent, await user_message(ctx, params.prompt, params.images), params.memory)
     calls = [
-        {"tool": call["name"], "arguments": arguments_of(call), "failed": message["failed"]}
+        {"tool": call["name"], "arguments": agent.arguments(call), "failed": message["failed"]}
         for message in messages
         if (call := message.get("answers"))
     ]

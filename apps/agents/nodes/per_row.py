@@ -24,6 +24,7 @@ class Estimate(NodeOutputs):
     rows: int
     tokens: int
     cost: Decimal | None
+    known: int  # rows with a known answer
 
 
 class Outputs(NodeOutputs):
@@ -80,7 +81,7 @@ async def run(params: RowParams, ctx: Context) -> Outputs:
             )
             for name, column in known_columns.items()
         },
-        estimate=estimate(asking, table.row_count),
+        estimate=estimate(asking, table.row_count, len(known)),
     )
 
 
@@ -120,10 +121,10 @@ async def known_answers(ctx: Context, table: Table, columns: dict[str, str]) -> 
     return {index: row async for index, row in rows if not all(map(is_blank, row.values()))}
 
 
-def estimate(asking: Asking, row_count: int) -> Estimate:
+def estimate(asking: Asking, row_count: int, known: int) -> Estimate:
     distinct = len(asking.answers) + len(asking.failures)
     scale = distinct * row_count / (asking.total * len(asking.answers)) if asking.answers else 0
     read, written = (
         round(scale * sum(answer["tokens"][side] for answer in asking.answers.values())) for side in (0, 1)
     )
-    return Estimate(rows=row_count, tokens=read + written, cost=asking.model.cost(read, written))
+    return Estimate(rows=row_count, tokens=read + written, cost=asking.model.cost(read, written), known=known)

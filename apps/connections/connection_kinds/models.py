@@ -1,7 +1,10 @@
+from typing import ClassVar
+
 from apps.common.forms import param
 from apps.connections.kinds import WebAddress, kind
 from apps.connections.providers import anthropic, gemini, openai
 from apps.connections.providers.settings import ModelSettings
+from apps.connections.providers.wire import Wire
 
 ADDRESS = ("Base URL", "기본 URL")
 
@@ -16,7 +19,7 @@ ADDRESS = ("Base URL", "기본 URL")
 class OpenAI(ModelSettings):
     """OpenAI, or any server with its API, such as vLLM, Ollama and llama.cpp."""
 
-    wire = openai
+    wire: ClassVar[Wire] = openai
     base_url: WebAddress = param(
         ADDRESS,
         "https://api.openai.com/v1",
@@ -34,7 +37,7 @@ class OpenAI(ModelSettings):
 class Anthropic(ModelSettings):
     """Anthropic's Claude models."""
 
-    wire = anthropic
+    wire: ClassVar[Wire] = anthropic
     base_url: WebAddress = param(ADDRESS, "https://api.anthropic.com/v1", advanced=True)
 
 
@@ -42,5 +45,5 @@ class Anthropic(ModelSettings):
 class Gemini(ModelSettings):
     """Google's Gemini models."""
 
-    wire = gemini
+    wire: ClassVar[Wire] = gemini
     base_url: WebAddress = param(ADDRESS, "https://generativelanguage.googleapis.com/v1beta", advanced=True)

@@ -75,8 +75,10 @@ class RunState:
                 field="connection",
             )
         if briefing.tokens_before + self.tokens >= briefing.token_budget:
+            field = "token_budget"
             limit = f"{briefing.token_budget:,} tokens", f"{briefing.token_budget:,}토큰"
         elif briefing.cost_budget is not None and briefing.cost_before + self.cost >= briefing.cost_budget:
+            field = "cost_budget"
             limit = f"{briefing.cost_budget} in cost", f"비용 {briefing.cost_budget}"
         else:
             return
@@ -84,6 +86,7 @@ class RunState:
             f"The run has used its budget of {limit[0]}. Resume it with a higher one; finished calls are kept.",
             ko=f"실행 예산({limit[1]})을 다 썼습니다. 예산을 높여 재개하세요. 끝난 호출은 다시 하지 않습니다.",
             code=BUDGET_CODE,
+            field=field,
         )
 
     def count_busy(self, change: int) -> None:

@@ -116,7 +116,8 @@ export function move(document: WorkflowDocument, types: NodeTypes, moved: Map<st
 
 /** A switch's ports are named by its cases, so a wire follows the case whose name is edited. */
 export function changeParams(document: WorkflowDocument, id: string, params: GraphNode["params"]): WorkflowDocument {
-  const names = ({ cases }: GraphNode["params"]) => (Array.isArray(cases) ? cases.map((each) => each?.name ?? "") : []);
+  const names = ({ classes, cases = classes }: GraphNode["params"]) =>
+    Array.isArray(cases) ? cases.map((each) => each?.name ?? "") : [];
   const [before, after] = [names(findNode(document, id)!.params), names(params)];
   const index = before.findIndex((name) => !after.includes(name));
   const changed = changeNode(document, id, { params });

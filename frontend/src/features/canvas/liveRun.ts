@@ -40,6 +40,8 @@ export function applyEvents(
   let stages = { ...before.stages };
   let streams = { ...before.streams };
   const isOurs = (step: { node: string; path: string }) => containersOf(step.path).at(-1) === parentOf(step.node);
+  // Such as an agent's turn, whose text is the node's own.
+  const isPart = (step: { node: string; path: string }) => containersOf(step.path).at(-1) === step.node;
 
   for (const { event, data } of events) {
     if (event === "snapshot") {
@@ -51,7 +53,7 @@ export function applyEvents(
     } else if (event === "stage") {
       if (data.node === null) run = run && { ...run, status: data.status };
       else if (isOurs(data) && !hides(stages[data.node], data)) stages[data.node] = data;
-    } else if (isOurs(data)) {
+    } else if (isOurs(data) || (event === "delta" && isPart(data))) {
       const last = streams[data.node];
       // The text of a failed attempt, or of an earlier iteration, is dropped.
       const stream = last?.attempt === data.attempt && last.path === data.path ? last : { ...data, text: "", logs: [] };

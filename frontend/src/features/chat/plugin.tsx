@@ -8,4 +8,13 @@ export default {
     { path: "/chat/:id", page: lazy(() => import("./ChatPage")) },
   ],
   nav: [{ to: "/chat", label: ["Chat", "채팅"], icon: IconMessages, order: 15 }],
+  editorPanels: [
+    {
+      id: "chat",
+      title: ["Chat", "채팅"],
+      icon: IconMessages,
+      panel: lazy(() => import("./ChatPanel")),
+      keywords: ["chat", "chatbot", "assistant", "conversation", "채팅", "챗봇", "대화"],
+    },
+  ],
 } satisfies Plugin;

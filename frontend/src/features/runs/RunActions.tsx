@@ -7,6 +7,7 @@ import { api } from "@/api/client";
 import { hasEnded, type Run, type Schemas } from "@/api/types";
 import type { LiveStore } from "@/features/canvas/liveRun";
 import { t } from "@/i18n";
+import { RaiseBudget } from "./RaiseBudget";
 
 export function RunActions({ run, detail, live }: { run: Run; detail: Schemas["RunDetail"]; live: LiveStore }) {
   const navigate = useNavigate();
@@ -36,6 +37,7 @@ export function RunActions({ run, detail, live }: { run: Run; detail: Schemas["R
       </Button>
     );
   }
+  const overBudget = run.error?.code === "run.budget" && run.error.field !== "connection" && detail.document !== null;
   const resumeLabel = run.dead_letter
     ? t("Replay", "다시 처리")
     : run.status === "succeeded"
@@ -57,7 +59,8 @@ export function RunActions({ run, detail, live }: { run: Run; detail: Schemas["R
       >
         {t("Run again", "다시 실행")}
       </Button>
-      {(run.status !== "succeeded" || isPartial) && (
+      {overBudget && <RaiseBudget run={run} onResumed={follow} />}
+      {!overBudget && (run.status !== "succeeded" || isPartial) && (
         <Button.Group>
           <Button size="xs" loading={resume.isPending} onClick={() => resume.mutate("same")}>
             {resumeLabel}
