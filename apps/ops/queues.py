@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.db.models import Count, Min, QuerySet
 
-from apps.ops.models import UntalliedRun
-from apps.ops.tallies import progress, untallied_after
 from apps.workflows.models import Run, Worker
 from apps.workflows.runtime.broker import LANES
 
@@ -22,11 +20,10 @@ class Lane:
 
 
 def unfinished_runs() -> QuerySet[Run]:
-    """Found through three small sets, since status has no index and a run that waits for a person has no due time."""
-    due = Run.objects.filter(due_at__isnull=False).values("pk")
-    newer = Run.objects.filter(pk__gt=untallied_after(progress()["cursor"])).values("pk")
-    candidates = due.union(newer, UntalliedRun.objects.values("pk"), all=True)
-    return Run.objects.filter(pk__in=candidates).exclude(status__in=Run.FINAL)
+    """Found through two small indexes. A run that waits for a person has no due time."""
+    due = Run.objects.filter(due_at__isnull=False)
+    waiting = Run.objects.filter(status=Run.Status.WAITING).exclude(lane="local")
+    return Run.objects.filter(pk__in=due.values("pk").union(waiting.values("pk")))
 
 
 def lanes() -> list[Lane]:

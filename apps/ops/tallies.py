@@ -82,13 +82,9 @@ def _ended_since_passed() -> Any:
     return Run.objects.filter(pk__in=UntalliedRun.objects.values("pk"), status__in=Run.FINAL).values_list(*COLUMNS)
 
 
-def untallied_after(cursor: str) -> str:
-    # The second bound only matters while a long history is being counted for the first time.
-    return max(cursor, first_id_at(time.time() - 600))
-
-
 def not_yet_tallied(cursor: str) -> list[tuple[Any, ...]]:
-    newer = Run.objects.filter(pk__gt=untallied_after(cursor), status__in=Run.FINAL)
+    # The second bound only matters while a long history is being counted for the first time.
+    newer = Run.objects.filter(pk__gt=max(cursor, first_id_at(time.time() - 600)), status__in=Run.FINAL)
     return [*newer.values_list(*COLUMNS), *_ended_since_passed()]
 
 

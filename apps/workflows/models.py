@@ -84,6 +84,17 @@ class Run(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["workflow", "id"], name="run_history"),
+            models.Index(fields=["caller", "id"], name="run_caller"),
+            # Always true. Only a query that says it gets this index, which SQLite would prefer to better ones.
+            models.Index(fields=["trigger", "id"], name="run_trigger", condition=models.Q(trigger__gt="")),
+            # For the history, which leaves out the local lane; the sweeper's queries do not match it, and keep theirs.
+            # It has none of the statuses that every run passes through. SQLite can use an OR here, but not an IN.
+            models.Index(
+                fields=["status", "id"],
+                name="run_status",
+                condition=~models.Q(lane="local")
+                & (models.Q(status="failed") | models.Q(status="waiting") | models.Q(status="cancelled")),
+            ),
             models.Index(fields=["due_at"], name="run_due", condition=models.Q(due_at__isnull=False)),
             models.Index(fields=["ended_at"], name="run_failed", condition=models.Q(status="failed")),
             models.Index(fields=["id"], name="run_dead_letter", condition=models.Q(dead_letter=True)),

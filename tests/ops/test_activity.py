@@ -5,10 +5,10 @@ import time
 from zoneinfo import ZoneInfo
 
 import pytest
-from apps.workflows.runtime.worker import current_run
 
 from apps.ops.activity import BARS, _bar_of_each_hour
 from apps.ops.logs import JsonFormatter
+from apps.workflows.runtime.worker import current_run
 from devtools.history import add_history
 from tests.harness import Flow, wait_until
 from tests.ops.conftest import metrics, panel

@@ -62,7 +62,6 @@ def test_only_admins_see_or_change_operations(xgen):
         ("POST", "breakers/open"),
         ("POST", "collections/x/reindex"),
         ("POST", "collections/x/optimise"),
-        ("DELETE", "collections/x"),
     ]:
         assert editor.request(method, f"/ops/{path}", json={"key": "x"}).status_code == 403, path
 

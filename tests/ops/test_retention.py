@@ -2,6 +2,7 @@ import pytest
 
 from devtools.history import DAY, add_history
 from tests.harness import Flow
+from tests.ops.conftest import panel
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +48,7 @@ def test_runs_go_by_age_with_their_steps_and_files(small, admin):
     assert [len(runs_of(small, ordinary)), len(runs_of(small, audited)), runs_of(small, brief)] == [5, 10, [fresh]]
     assert small.sql("select count(*) from workflows_step where run_id not in (select id from workflows_run)") == [(0,)]
     assert (expired_file.exists(), live_file.exists()) == (False, True)
+    assert "Last removed for age 25" in panel(admin, "retention")
     periods = [admin.call("GET", "/retention", workflow=workflow) for workflow in ("", ordinary, audited)]
     assert periods == [{"days": 90, "own": False}] * 2 + [{"days": 3650, "own": True}]
 
@@ -56,9 +58,7 @@ def test_waiting_runs_stay_with_the_runs_they_resume(small, admin):
     add_history(small, [workflow], 4, days=200, until_days=100)
     source, waiting, just_ended, _ = runs_of(small, workflow)
     resumes = f'{{"reuse": ["{source}"]}}'
-    small.sql(
-        f"update workflows_run set status = 'waiting', options = '{resumes}', due_at = 9e9 where id = '{waiting}'"
-    )
+    small.sql(f"update workflows_run set status = 'waiting', options = '{resumes}' where id = '{waiting}'")
     small.sql(f"update workflows_run set ended_at = ended_at + {140 * DAY} where id = '{just_ended}'")
 
     admin.call("POST", "/ops/retention")

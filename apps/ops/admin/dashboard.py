@@ -22,7 +22,7 @@ from apps.ops.admin.viewer import zone_of
 
 logger = logging.getLogger(__name__)
 
-PAGE_WAITS_SECONDS = 0.2
+PAGE_WAITS_SECONDS = 0.15
 
 
 @never_cache

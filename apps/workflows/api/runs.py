@@ -2,6 +2,7 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from django.db.models import Q
 from django.http import HttpResponse, StreamingHttpResponse
 
 from apps.accounts.access import fetch
@@ -16,7 +17,7 @@ from apps.workflows.runtime import control
 from apps.workflows.runtime.following import follow, wait_for_run
 from apps.workflows.runtime.submission import start_run
 from apps.workflows.runtime.views import RUN_FIELDS, run_view
-from apps.workflows.runtime.visibility import fetch_run, may_edit, visible_runs
+from apps.workflows.runtime.visibility import fetch_run, may_edit, visible_runs_in_parts
 
 router = Router(tags=["runs"])
 
@@ -71,12 +72,16 @@ def list_runs(
         "id__gte": since and _first_id_at(since),
         "id__lt": min(filter(None, (cursor, until and _first_id_at(until))), default=None),
     }
-    runs = visible_runs(request.auth).filter(
-        **{name: value for name, value in filters.items() if value not in (None, "")}
-    )
-    if status and status not in Run.FINAL and status != "waiting":
-        runs = runs.filter(due_at__isnull=False)  # true of them all, and indexed
-    rows = list(runs.exclude(lane="local").order_by("-id").values(*RUN_FIELDS)[: limit + 1])
+    wanted = Q(**{name: value for name, value in filters.items() if value not in (None, "")}) & ~Q(lane="local")
+    if status in ("queued", "running"):
+        wanted &= Q(pk__in=Run.objects.filter(due_at__isnull=False).values("pk"))  # true of them all, and indexed
+    if trigger and not workflow and request.auth.is_admin:
+        wanted &= Q(trigger__gt="")  # nothing narrower applies, so ask for the index of triggers
+    parts = visible_runs_in_parts(request.auth)
+    found = {
+        row["id"]: row for runs in parts for row in runs.filter(wanted).order_by("-id").values(*RUN_FIELDS)[: limit + 1]
+    }
+    rows = [found[run_id] for run_id in sorted(found, reverse=True)[: limit + 1]]
     return json_response(page(rows, limit, run_view, lambda row: row["id"]))
 
 

@@ -305,6 +305,25 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="run",
+            index=models.Index(fields=["caller", "id"], name="run_caller"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(condition=models.Q(("trigger__gt", "")), fields=["trigger", "id"], name="run_trigger"),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(
+                    models.Q(("lane", "local"), _negated=True),
+                    models.Q(("status", "failed"), ("status", "waiting"), ("status", "cancelled"), _connector="OR"),
+                ),
+                fields=["status", "id"],
+                name="run_status",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
             index=models.Index(condition=models.Q(("dead_letter", True)), fields=["id"], name="run_dead_letter"),
         ),
         migrations.AddConstraint(

@@ -1,5 +1,7 @@
 """Runs and blobs are seen through the access that their workflow and owner give."""
 
+from collections.abc import Iterable
+
 from django.db.models import Q, QuerySet
 
 from apps.accounts.access import permitted
@@ -13,7 +15,20 @@ def visible_runs(user: User) -> QuerySet[Run]:
     if user.is_admin and user.is_active:
         return Run.objects.all()
     editable, usable = (permitted(user, action, Workflow).values("pk") for action in ("edit", "use"))
-    return Run.objects.filter((Q(workflow__in=editable) & ~Q(trigger="chat")) | Q(caller=user, workflow__in=usable))
+    return Run.objects.filter(_edited(editable) | Q(caller=user, workflow__in=usable))
+
+
+def visible_runs_in_parts(user: User) -> list[QuerySet[Run]]:
+    """The same runs, as sets that each follow an index. Paging through their OR can read the whole table."""
+    if user.is_admin:
+        return [visible_runs(user)]
+    # Given the ids themselves, the planner knows how many runs they have.
+    editable = list(permitted(user, "edit", Workflow).values_list("pk", flat=True))
+    return [Run.objects.filter(_edited(editable)), visible_runs(user).filter(caller=user)]
+
+
+def _edited(workflows: Iterable[object]) -> Q:
+    return Q(workflow__in=workflows) & ~Q(trigger="chat")
 
 
 def fetch_run(user: User, run_id: str) -> Run:
