@@ -44,7 +44,7 @@ async def report_alive() -> None:
 
 @cleanup
 async def remove_leftovers() -> None:
-    """What `xgen run` left, and the copies of drafts that no run needs any more."""
+    """What a killed `xgen run` left, and the copies of drafts that no run needs any more."""
 
     def remove() -> None:
         yesterday = timezone.now() - timedelta(days=1)

@@ -44,10 +44,11 @@ async def _close_hooks():
 @pytest.fixture(scope="session")
 def run_flow():
     """`await run_flow(flow, **inputs)` returns the run, as `xgen run` would. A file input takes a `Path`."""
-    from apps.workflows.runtime.local import run_document
+    from apps.common.db import db
+    from apps.workflows.runtime.local import read_document, run_here, temporary_workflow
 
     async def run_flow(flow, /, **inputs):
-        return await run_document(dict(flow), inputs)
+        return await run_here(await db(temporary_workflow, read_document(dict(flow))), inputs)
 
     return run_flow
 

@@ -28,7 +28,8 @@ def test_it_takes_typed_inputs_and_files_beside_a_server_that_sees_nothing_of_it
 
     assert run["outputs"]["total"]["rows"] == [{"n": 1240}]
     assert len(list((tmp_path / "out").iterdir())) == 1
-    assert run["id"] not in [listed["id"] for listed in api.items("/runs")]
+    assert api.get(f"/runs/{run['id']}").status_code == 404
+    assert not list(xgen.home.glob(f"blobs/*/{run['outputs']['total']['id']}"))
     assert api.items("/workflows", q="Only local") == []
 
 
@@ -62,3 +63,12 @@ def test_a_start_that_cannot_work_is_refused_with_what_to_change(xgen, command, 
     done = xgen.cli(*command, env=env, check=False)
 
     assert (done.returncode, words in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_the_table_example_gives_exact_totals(xgen):
+    arguments = ("--input", "file=examples/sales.csv", "--input", "at_least=2")
+    run = exact_json.loads(xgen.cli("run", "examples/sales-by-region.json", *arguments).stdout)
+
+    assert exact_json.dumps(run["outputs"]["totals"]["rows"]) == (
+        '[{"region":"부산","amount":310.00},{"region":"서울","amount":1200.30}]'
+    )

@@ -16,11 +16,12 @@ from apps.common.validation import explain
 from apps.workflows.engine.compiler import compile_document
 from apps.workflows.engine.document import Document
 from apps.workflows.engine.state import Stop
-from apps.workflows.models import Blob, Run, Workflow
+from apps.workflows.models import Blob, BlobUse, Run, Workflow
 from apps.workflows.runtime import sweeper
 from apps.workflows.runtime.events import Event, Watch
 from apps.workflows.runtime.files import StoredFiles
 from apps.workflows.runtime.plans import draft_target
+from apps.workflows.runtime.removal import delete_blobs, delete_workflow, unused
 from apps.workflows.runtime.submission import Submission, checked_inputs
 from apps.workflows.runtime.views import load_run
 from apps.workflows.runtime.worker import worker
@@ -45,14 +46,22 @@ def read_document(written: Any) -> Document:
     return document
 
 
-async def run_document(
-    written: Any, inputs: Mapping[str, Any], on_event: Callable[[Event], None] = lambda _: None
+def temporary_workflow(document: Document) -> Workflow:
+    return Workflow.objects.create(owner=system_user(), name=document.name, draft=document.as_file(), temporary=True)
+
+
+def forget(workflow: Workflow) -> None:
+    """Delete it with its run, and the files that nothing else keeps."""
+    blob_ids = list(BlobUse.objects.filter(run__workflow=workflow).values_list("blob_id", flat=True))
+    delete_workflow(workflow)
+    delete_blobs(unused(Blob.objects.filter(pk__in=blob_ids)))
+
+
+async def run_here(
+    workflow: Workflow, inputs: Mapping[str, Any], on_event: Callable[[Event], None] = lambda _: None
 ) -> dict[str, Any]:
-    """Run it to its end as the system user, and return the run. An input that is a `Path` is stored as a file."""
-    document, user = read_document(written), await db(system_user)
-    workflow = await db(
-        Workflow.objects.create, owner=user, name=document.name, draft=document.as_file(), temporary=True
-    )
+    """Run a temporary workflow to its end, and return the run. An input that is a `Path` is stored as a file."""
+    user = workflow.owner
     target = await db(draft_target, workflow, user.pk)
     given = {name: await _stored(value, user) if isinstance(value, Path) else value for name, value in inputs.items()}
     checked = await checked_inputs(target, user.pk, given)

@@ -14,7 +14,7 @@ from apps.common.migrating import ensure_migrated
 from apps.workflows.engine.document import Document
 from apps.workflows.runtime.events import Event
 from apps.workflows.runtime.files import StoredFiles
-from apps.workflows.runtime.local import read_document, run_document, system_user
+from apps.workflows.runtime.local import forget, read_document, run_here, temporary_workflow
 from apps.workflows.sdk.handles import handle_ids
 from xgen_web import process
 
@@ -31,10 +31,10 @@ class Command(BaseCommand):
     def handle(self, *, flow: Path, input: list[str], save: Path | None, **_: Any) -> None:
         process.use_fast_loop()
         try:
-            written = _read(flow)
-            inputs = _inputs(read_document(written), input)
+            document = read_document(_read(flow))
+            inputs = _inputs(document, input)
             ensure_migrated()
-            run = asyncio.run(_run(written, inputs, save))
+            run = asyncio.run(_run(document, inputs, save))
         except XgenError as error:
             problems = error.problems if isinstance(error, Problems) else [error]
             raise CommandError("\n".join(map(_located, problems)), returncode=2) from None
@@ -79,18 +79,20 @@ def _show(event: Event) -> None:
         print(f"{data['node']}: {data['status']} {detail}".rstrip(), file=sys.stderr)
 
 
-async def _run(written: Any, inputs: dict[str, Any], save: Path | None) -> dict[str, Any]:
+async def _run(document: Document, inputs: dict[str, Any], save: Path | None) -> dict[str, Any]:
+    workflow = await db(temporary_workflow, document)
     try:
-        run = await run_document(written, inputs, _show)
+        run = await run_here(workflow, inputs, _show)
         if save:
-            await _save(run["outputs"], save)
+            await _save(run["outputs"], save, StoredFiles(workflow.owner_id))
         return run
     finally:
+        await db(forget, workflow)
         await process.close()
 
 
-async def _save(outputs: Any, folder: Path) -> None:
-    files, taken = StoredFiles((await db(system_user)).pk), set[str]()
+async def _save(outputs: Any, folder: Path, files: StoredFiles) -> None:
+    taken = set[str]()
     for blob_id in dict.fromkeys(handle_ids(outputs)):
         name = (await files.describe(blob_id)).name
         name = f"{blob_id}-{name}" if name in taken else name
