@@ -7,6 +7,7 @@ import statistics
 import time
 from typing import Any
 
+from apps.search.edge.shard import OPTIMISE_AFTER_POINTS
 from benchmarks import search_corpus
 from benchmarks.harness import Bench, Flow, percentile
 from devtools.client import Client
@@ -24,6 +25,7 @@ STORE_SIDE_BY_SIDE = """
 import asyncio, json, statistics, sys, time
 from qdrant_client import AsyncQdrantClient
 from apps.search import analyser
+from apps.search.models import Index
 from apps.search.retrieval import DEPTH
 from apps.search.store.calls import Store
 from apps.search.store.shapes import Point, Query
@@ -42,7 +44,7 @@ async def main(name, count):
     for side, store, queries in (("embedded", Store(), 100), ("local", local, 5)):
         times = []
         for n in range(queries + 1):
-            query = Query(vectors[n * 7].tolist(), analyser.query_weights(texts[n * 7][:40]), 15, DEPTH)
+            query = Query(vectors[n * 7].tolist(), analyser.query_weights(texts[n * 7][:40]), 2 * DEPTH, DEPTH)
             began = time.perf_counter()
             hits = await store.search(name, query)
             times.append((time.perf_counter() - began) * 1000)
@@ -50,7 +52,7 @@ async def main(name, count):
         result[side] = statistics.median(times[1:])
     print(json.dumps(result))
 
-asyncio.run(main(sys.argv[1], int(sys.argv[2])))
+asyncio.run(main(Index.objects.get(state="serving").store_name, int(sys.argv[1])))
 """
 
 BARE_EMBEDDER = """
@@ -72,7 +74,8 @@ asyncio.run(main())
 
 class Collection:
     def __init__(self, api: Client, name: str) -> None:
-        self.api, self.id = api, api.call("POST", "/collections", {"name": name})["id"]
+        made = {found["name"]: found for found in api.items("/collections")}.get(name)
+        self.api, self.id = api, (made or api.call("POST", "/collections", {"name": name}))["id"]
         self.path = f"/collections/{self.id}"
 
     def queue(self, texts: list[str], prefix: str) -> None:
@@ -96,38 +99,43 @@ class Collection:
         return took
 
 
-def bench_large(bench: Bench) -> None:
+def fill(bench: Bench) -> None:
     collection = Collection(bench.api, "large")
-    began = time.perf_counter()
     seed = "import sys; from benchmarks.search_corpus import queue; queue(sys.argv[1], int(sys.argv[2]))"
     bench.xgen.python(seed, collection.id, PASSAGES)
     collection.queue(list(ANSWERS.values()), "answer")
     collection.settle(pause=2)
-    bench.report("indexing passages whose vectors are known", PASSAGES / (time.perf_counter() - began), "a second")
+    if PASSAGES >= OPTIMISE_AFTER_POINTS:
+        [state] = bench.xgen.home.glob("vectors/collections/*/state.json")
+        wait_until(lambda: json.loads(state.read_bytes())["fresh"] < OPTIMISE_AFTER_POINTS, "the graph", timeout=1800)
 
-    # Real questions, and words of the made-up passages, whose terms are common ones.
-    texts = list(search_corpus.passages(200))
-    asked = [*ANSWERS.items()] * 50 + [(text[:60], text) for text in texts]
-    [(index,)] = bench.xgen.sql("select id from search_index where state = 'serving'")
-    if not bench.xgen.services and PASSAGES >= 10_000:
-        state = bench.xgen.home / "vectors" / "collections" / f"xgen_{index}" / "state.json"
+
+def time_queries(bench: Bench) -> None:
+    """Real questions, and words of the made-up passages, whose terms are common ones."""
+    collection = Collection(bench.api, "large")
+    for kind, asked in (
+        ("a question", [*ANSWERS.items()] * 50),
+        ("common words", [(text[:60], text) for text in search_corpus.passages(200)]),
+    ):
+        collection.ask(*asked[0])
+        times = list(itertools.starmap(collection.ask, asked))
         bench.report(
-            "hybrid query before the graph is built, p50",
-            statistics.median(itertools.starmap(collection.ask, asked[::10])),
-            "ms",
+            f"{kind} at {PASSAGES:,} passages, through the API, p50", statistics.median(times), "ms", at_most=25
         )
-        wait_until(lambda: json.loads(state.read_bytes())["fresh"] < 10_000, "the graph", timeout=900)
-    times = list(itertools.starmap(collection.ask, asked))
-    bench.report(
-        f"hybrid query at {PASSAGES:,} passages, through the API, p50", statistics.median(times), "ms", at_most=25
-    )
-    bench.report("the same, p95", percentile(times, 0.95), "ms")
+        bench.report("the same, p95", percentile(times, 0.95), "ms")
 
-    name = f"{bench.xgen.env.get('XGEN_NAMESPACE', 'xgen')}_{index}"
-    sides = json.loads(bench.xgen.python(STORE_SIDE_BY_SIDE, name, PASSAGES))
+
+def time_store(bench: Bench) -> None:
+    sides = json.loads(bench.xgen.python(STORE_SIDE_BY_SIDE, PASSAGES))
     bench.report("the store's part, p50", sides["embedded"], "ms")
     bench.report("the same calls in the client's local mode, p50", sides["local"], "ms")
     bench.report("the store against local mode", sides["local"] / sides["embedded"], "times", at_least=20)
+
+
+def bench_large(bench: Bench) -> None:
+    fill(bench)
+    time_queries(bench)
+    time_store(bench)
 
 
 def bench_ingestion(bench: Bench) -> None:
