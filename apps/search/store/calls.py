@@ -73,7 +73,10 @@ class Store:
         legs: dict[str, dict[str, Any]] = {}
         if query.dense:
             breadth = qdrant.SearchParams(hnsw_ef=max(GRAPH_BREADTH, query.depth))
-            legs[DENSE] = {"query": qdrant.NearestQuery.model_construct(nearest=query.dense), "params": breadth}
+            legs[DENSE] = {
+                "query": qdrant.NearestQuery.model_construct(nearest=_Shared(query.dense)),
+                "params": breadth,
+            }
         if query.keyword:
             legs[KEYWORD] = {"query": qdrant.NearestQuery.model_construct(nearest=_sparse(query.keyword))}
         for using, leg in legs.items():
@@ -88,6 +91,13 @@ class Store:
         scores = [{hit.id: hit.score for hit in sorted(answer.points, key=_order)} for answer in answers]
         by_leg = dict(zip(legs, scores, strict=False))
         return Hits(best=scores[-1], dense=by_leg.get(DENSE, {}), keyword=by_leg.get(KEYWORD, {}))
+
+
+class _Shared(list[float]):
+    """The client deep-copies each request, which for a vector takes as long as the search."""
+
+    def __deepcopy__(self, _: Any) -> "_Shared":
+        return self
 
 
 def _order(hit: qdrant.ScoredPoint) -> tuple[float, Any]:
