@@ -66,11 +66,29 @@ def bench_concurrent_calls(bench: Bench) -> None:
         )
 
 
+def _ask(bench: Bench, method: str, **params: object) -> Json:
+    request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+    return bench.api.post(f"{bench.api.url}/mcp", json=request, headers={"Accept": "application/json"}).json()["result"]
+
+
+def bench_endpoint(bench: Bench) -> None:
+    workflows = [bench.api.publish(Flow(n="number").output(n=f"{{{{ start.n + {n} }}}}")) for n in range(200)]
+    bench.time(
+        "/mcp: list the tools of 200 workflows",
+        lambda: _ask(bench, "tools/list")["tools"],
+        check=lambda tools: {f"workflow_{id}" for id in workflows} <= {tool["name"] for tool in tools},
+    )
+    bench.time(
+        "/mcp: run a workflow",
+        lambda: _ask(bench, "tools/call", name=f"workflow_{workflows[7]}", arguments={"n": 1}),
+        check=lambda result: result["structuredContent"]["outputs"] == {"n": 8},
+        repeat=30,
+    )
+
+
 def bench_table_data(bench: Bench) -> None:
     def call(tool: str, **arguments: object) -> Json:
-        request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": tool, "arguments": arguments}}
-        answer = bench.api.post(f"{bench.api.url}/mcp", json=request, headers={"Accept": "application/json"})
-        return answer.json()["result"]["structuredContent"]
+        return _ask(bench, "tools/call", name=tool, arguments=arguments)["structuredContent"]
 
     columns = "i as id, md5(i::text) as code, '지점 ' || i % 97 as branch, (i / 100)::decimal(18, 2) as amount"
     made = call("table_query", name="big", query=f"select {columns} from range(1000000) t(i) order by i")

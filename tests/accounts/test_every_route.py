@@ -11,7 +11,7 @@ from django.urls import get_resolver
 from websockets.exceptions import InvalidStatus
 
 from devtools.client import Client
-from tests.accounts.world import MARK, World, rpc
+from tests.accounts.world import MARK, World, embed, rpc
 from tests.harness.mock_server import MockServer
 
 pytestmark = pytest.mark.profile("embedded")
@@ -65,10 +65,6 @@ def shape(path):
 
 LINES = Path(__file__).with_name("routes.txt").read_text().splitlines()
 ROUTES = [Route(*line.split(maxsplit=3)) for line in LINES if line and line[0] != "#"]
-
-
-def embed(request):
-    return {"data": [{"index": index, "embedding": [1, 0]} for index in range(len(request.json["input"]))]}
 
 
 @pytest.fixture(scope="module")

@@ -38,6 +38,12 @@ def test_a_newcomer_makes_the_first_admin_signs_out_and_returns(install, open_pa
     expect(page.get_by_text("user.login_failed")).to_be_visible()
 
 
+def test_the_api_reference_works_under_the_content_policy(page):
+    page.goto("/api/v1/docs")
+
+    expect(page.get_by_text("/api/v1/auth/login").first).to_be_visible()
+
+
 def test_an_invited_runner_gets_a_shared_workflow_and_a_token(xgen, api, page, open_page):
     name, workflow = new_name(), api.publish(Flow().output(answer=42))
     page.goto("/team")

@@ -11,6 +11,10 @@ from tests.harness import Flow
 MARK = "confidential"  # in every name, so that a leak shows
 
 
+def embed(request):
+    return {"data": [{"index": index, "embedding": [1, 0]} for index in range(len(request.json["input"]))]}
+
+
 def rpc(client, method, **params):
     request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
     return client.post(f"{client.url}/mcp", json=request, headers={"Accept": "application/json"})

@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from apps.common import exact_json
-from tests.harness import Flow
+from tests.accounts.world import embed
+from tests.harness import Flow, wait_until
 from tests.mcp_nodes.conftest import call_over_mcp, over_mcp, unique
 
 
@@ -65,6 +66,21 @@ def test_a_token_sees_only_what_it_may_run(xgen, api):
     assert call_over_mcp(runner, f"workflow_{private}").is_error
     assert call_over_mcp(runner, "get_run", id=own["id"]).structured_content == own
     assert call_over_mcp(runner, "get_run", id=api.run(shared)["id"]).is_error
+
+
+def test_search_finds_a_passage_with_its_citation(api, server):
+    server.on("/embeddings", embed)
+    name = unique("규정")
+    api.call("POST", "/connections", {"name": name, "kind": "openai", "base_url": server.url, "api_key": "key"})
+    path = f"/collections/{api.call('POST', '/collections', {'name': name, 'connection': name, 'model': 'm'})['id']}"
+    documents = [{"name": "환불", "text": "환불은 5일 걸린다."}, {"name": "해지", "text": "계약을 해지한다."}]
+    api.call("POST", f"{path}/documents", {"documents": documents})
+    wait_until(lambda: api.call("GET", path)["documents"] == 2, "the documents to be indexed")
+
+    [found] = call_over_mcp(api, "search", collection=name, query="계약", limit=1).structured_content["passages"]
+
+    assert (found["citation"], found["text"]) == ("해지", "계약을 해지한다.")
+    assert name in call_over_mcp(api, "list_collections").structured_content["collections"]
 
 
 def test_a_login_cookie_is_not_enough(xgen, api):

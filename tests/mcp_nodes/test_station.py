@@ -133,6 +133,15 @@ def test_restarting_or_removing_a_server_ends_its_process(api):
         wait_until(lambda pid=pid: not alive(pid), "the old process to end")
 
 
+def test_each_server_has_a_row_and_a_breaker_on_the_dashboard(api, awkward):
+    result(api, awkward, "pid")
+
+    [row] = [check for check in api.call("POST", "/ops/health")["checks"] if check["name"] == awkward["name"]]
+    [breaker] = [item for item in api.items("/ops/breakers") if item["name"] == awkward["name"]]
+
+    assert (row["kind"], row["ok"], breaker["kind"], breaker["state"]) == ("mcp", True, "mcp", "closed")
+
+
 @pytest.mark.profile("embedded")
 def test_nothing_outlives_a_killed_worker(install):
     xgen = install()

@@ -13,7 +13,7 @@ from apps.mcp_nodes.catalogue import McpTool, Server
 from apps.mcp_nodes.station.browser import BrowserSession
 from apps.mcp_nodes.station.session import Session, Stale
 
-TRIAL_LIFE_SECONDS = 60
+TRIAL_LIFE_SECONDS = 300  # a command that started is not started again for each look at the dashboard
 
 _sessions: dict[str, Session] = {}
 _trials: dict[str, tuple[int, float, asyncio.Task[list[McpTool]]]] = {}
@@ -61,7 +61,8 @@ async def _trial(server: Server) -> list[McpTool]:
 async def discover(server: Server, max_age: float = 0) -> list[McpTool]:
     """A server's tools, from a connection made for the purpose. Callers at the same time share it."""
     revision, started, task = _trials.get(server.id, (0, 0.0, None))
-    if task is None or revision != server.revision or (task.done() and time.monotonic() - started >= max_age):
+    spent = task and task.done() and (task.cancelled() or task.exception() or time.monotonic() - started >= max_age)
+    if task is None or spent or revision != server.revision:
         task = asyncio.create_task(_trial(server))
         _trials[server.id] = (server.revision, time.monotonic(), task)
     return await asyncio.shield(task)
@@ -73,5 +74,5 @@ async def check(server: Server) -> str:
         if not await session.answers():
             raise TransientError(f"{server.name} did not answer, so it restarts at its next call.")
         return f"connected, {len(server.tools)} tools allowed"
-    await discover(server, TRIAL_LIFE_SECONDS)
+    await discover(server, 0 if server.kind == "http" else TRIAL_LIFE_SECONDS)
     return f"idle, {len(server.tools)} tools allowed"

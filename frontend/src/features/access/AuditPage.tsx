@@ -1,4 +1,4 @@
-import { Anchor, Button, Code, Group, Table, TextInput } from "@mantine/core";
+import { Anchor, Button, Code, Group, Table, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue, useSetState } from "@mantine/hooks";
 import { IconHistory, IconX } from "@tabler/icons-react";
 import { asText } from "@/api/json";
@@ -12,7 +12,7 @@ import { Empty, ErrorAlert, LoadMore } from "@/ui/states";
 function describe(detail: Record<string, unknown>): string {
   return Object.entries(detail)
     .filter(([key, value]) => key !== "name" && asText(value))
-    .map(([key, value]) => `${key}: ${asText(value)}`)
+    .map(([key, value]) => `${key}: ${Array.isArray(value) ? value.map(asText).join(", ") : asText(value)}`)
     .join(" · ");
 }
 
@@ -50,9 +50,9 @@ export default function AuditPage() {
         <Table.Thead>
           <Table.Tr>
             <Table.Th w={210}>{t("Time", "시각")}</Table.Th>
-            <Table.Th>{t("User", "사용자")}</Table.Th>
+            <Table.Th miw={130}>{t("User", "사용자")}</Table.Th>
             <Table.Th>{t("Action", "동작")}</Table.Th>
-            <Table.Th>{t("Object", "대상")}</Table.Th>
+            <Table.Th miw={140}>{t("Object", "대상")}</Table.Th>
             <Table.Th>{t("Details", "내용")}</Table.Th>
           </Table.Tr>
         </Table.Thead>
@@ -73,7 +73,11 @@ export default function AuditPage() {
                   asText(detail.name)
                 )}
               </Table.Td>
-              <Table.Td style={{ overflowWrap: "anywhere" }}>{describe(detail)}</Table.Td>
+              <Table.Td>
+                <Text inherit lineClamp={2} title={describe(detail)} style={{ overflowWrap: "anywhere" }}>
+                  {describe(detail)}
+                </Text>
+              </Table.Td>
             </Table.Tr>
           ))}
         </Table.Tbody>

@@ -7,7 +7,7 @@ import type { Schemas } from "@/api/types";
 import { t } from "@/i18n";
 import { formatAgo } from "@/i18n/format";
 import { confirm } from "@/ui/confirm";
-import { roleChoices } from "./forms";
+import { roleChoices, roleLabel } from "./forms";
 import { showOnce } from "./ShownOnce";
 
 export function MemberRow({ member }: { member: Schemas["Member"] }) {
@@ -64,15 +64,18 @@ export function MemberRow({ member }: { member: Schemas["Member"] }) {
         </Group>
       </Table.Td>
       <Table.Td>
-        <NativeSelect
-          size="xs"
-          w={120}
-          aria-label={t(`Role of ${name}`, `${name}의 역할`)}
-          disabled={isMe}
-          value={member.role}
-          data={roleChoices().map(({ value, label }) => ({ value, label }))}
-          onChange={({ currentTarget: { value: role } }) => act(() => change({ role }))}
-        />
+        {isMe ? (
+          roleLabel(member.role)
+        ) : (
+          <NativeSelect
+            size="xs"
+            w={120}
+            aria-label={t(`Role of ${name}`, `${name}의 역할`)}
+            value={member.role}
+            data={roleChoices().map(({ value, label }) => ({ value, label }))}
+            onChange={({ currentTarget: { value: role } }) => act(() => change({ role }))}
+          />
+        )}
       </Table.Td>
       <Table.Td>{member.last_login ? formatAgo(member.last_login) : t("Never", "없음")}</Table.Td>
       <Table.Td>{member.token_count}</Table.Td>
