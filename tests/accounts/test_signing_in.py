@@ -106,7 +106,7 @@ def test_a_tokens_life(xgen, join):
 
 
 def test_a_role_change_or_deactivation_applies_at_once(xgen, api, join, visit):
-    mina = join("admin")
+    mina, _ = join("admin"), join("admin")  # the last admin with a password could not be changed
     script = Client(xgen.url, mina.call("POST", "/tokens", {"name": "script"})["token"])
     invitation = mina.call("POST", "/invitations", {"role": "admin"})["url"]
     assert mina.get(f"{xgen.url}/admin/jsi18n/").status_code == 200

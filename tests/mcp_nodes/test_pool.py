@@ -51,7 +51,7 @@ async def test_a_child_gets_none_of_our_environment(make_server, monkeypatch):
 @pytest.mark.parametrize(
     ("tool", "message"),
     [
-        ("die", r"exited with code 3: out of memory, with key \[hidden\]"),
+        ("die", r"exited with code 3: out of memory, with key \[redacted\]"),
         ("rubbish", "wrote something that is not MCP: <html>502 Bad Gateway"),
         ("misshapen", "gave an answer that is not MCP"),
     ],

@@ -48,7 +48,7 @@ def test_the_log_and_the_models_text_are_cut_but_the_output_is_whole(api, awkwar
 def test_a_secret_is_never_shown(xgen, api, awkward):
     run = api.run(tool_flow(awkward, "fail"))
 
-    assert "No such order for key [hidden]" in run["error"]["message"]
+    assert "No such order for key [redacted]" in run["error"]["message"]
     everything = [api.step(run, "call"), api.items("/mcp/servers"), api.items("/audit", object=awkward["id"]), xgen.log]
     assert "marker-secret" not in str([run, *everything, xgen.sql("select * from mcp_nodes_mcpserver")])
 
