@@ -39,7 +39,7 @@ def list_connection_kinds(request: Request) -> Page[ConnectionKindOut]:
                 category=kind.category,
                 form=kind.settings.model_json_schema(),
             )
-            for kind in all_kinds().values()
+            for kind in sorted(all_kinds().values(), key=lambda kind: (kind.category != "model", kind.title))
         ]
     )
 

@@ -45,7 +45,7 @@ class Postgres(Settings):
     )
 
     def endpoint(self) -> egress.Endpoint:
-        return egress.Endpoint("postgres", self.host, self.port)
+        return egress.Endpoint("postgres" if self.tls == "prefer" else f"postgres+{self.tls}", self.host, self.port)
 
     async def test(self, connection: Opened[Self]) -> str:
         async with self.connect(connection.trusted) as database:

@@ -32,7 +32,7 @@ SECRET = "marker+Zq9/se=cret&7"
 async def test_each_way_to_sign_in_is_sent_and_its_echo_is_hidden(run_node, connect, server, fields, header, query):
     server.on("/v1/orders", lambda request: {"echo": f"{request.target} {request.headers[header[0]]}"})
     name = await connect("http", base_url=server.url + "/v1/", **fields)
-    echo = (await run_node("http.request", connection=name, url="/orders?a=1"))["body"]["echo"]
+    echo = str(await run_node("http.request", connection=name, url="/orders?a=1"))
 
     (request,) = server.seen()
     assert (request.headers[header[0]], request.query) == (header[1], {"a": "1", **query})

@@ -79,7 +79,9 @@ async def test_every_node_that_takes_an_address_passes_the_guard(run_node, conne
     url = server.on("/hook")
     mail = await connect(role="editor", **mail_server.connection)
     model = await connect("openai", "editor", base_url=server.url, api_key="model-key")
+    database = await connect("postgres", "editor", host="127.0.0.1", port=server.port, database="d", username="u")
     calls = {
+        "database.query": {"connection": database, "query": "select 1"},
         "http.request": {"url": url},
         "grpc.call": {"address": f"127.0.0.1:{server.port}", "tls": False, "method": "a.B/C"},
         "chat.message": {"connection": await connect("chat_webhook", "editor", url=url), "text": "hi"},

@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from apps.common.errors import UserError
+from tests.harness import Flow, Reply
 
 RSS = """<?xml version="1.0" encoding="EUC-KR"?>
 <rss version="2.0"><channel><title>경제 뉴스</title><link>https://news.example.com/</link>
@@ -82,6 +83,15 @@ async def test_html_gives_its_text_and_links(run_node):
         {"text": "첫째 소식 01-04", "link": "https://example.com/n/1"},
         {"text": "둘째", "link": "https://example.com/n/2"},
     ]
+
+
+async def test_a_parser_reads_the_request_wired_into_it(run_flow, run_node, server):
+    url = server.on("/old", Reply(status=301, headers={"Location": server.on("/n/", PAGE)}))
+    flow = Flow().add("get", "http.request", url=url).add("page", "parse.html", selector="li.news")
+    run = await run_flow(flow.output(links="{{ column(page.items, 'link') }}"))
+    assert run["outputs"] == {"links": [f"{server.url}/n/1", f"{server.url}/n/2"]}
+    with pytest.raises(UserError, match="Say what to read"):
+        await run_node("parse.html")
 
 
 async def test_html_fields_and_tables_become_rows(run_node):

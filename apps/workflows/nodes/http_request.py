@@ -24,7 +24,7 @@ class Params(NodeParams):
         options={"placeholder": "https://api.example.com/orders"},
     )
     connection: str | None = param(
-        ("Credentials", "인증 정보"), None, widget="connection", embed="off", options={"kinds": ["http"]}
+        ("Connection", "연결"), None, widget="connection", embed="off", options={"kinds": ["http"]}
     )
     query: dict[str, Any] = param(("Query parameters", "쿼리 매개변수"), {}, widget="key_value")
     headers: dict[str, Any] = param(("Headers", "헤더"), {}, widget="key_value", embed="header")
@@ -124,9 +124,12 @@ class Params(NodeParams):
 
 class Outputs(NodeOutputs):
     status: int = param(("Status", "상태 코드"))
-    headers: dict[str, str] = param(("Headers, with lower-case names", "헤더(소문자 이름)"))
+    items: list[Any] | None = param(
+        ("The items of all pages", "모든 페이지의 항목"), None, exclude_if=lambda items: items is None
+    )
     body: Any = param(("Data, text or a file", "데이터, 텍스트 또는 파일"))
-    items: list[Any] | None = param(("The items of all pages", "모든 페이지의 항목"), None)
+    headers: dict[str, str] = param(("Headers, with lower-case names", "헤더(소문자 이름)"))
+    url: str = param(("The address, after redirects", "리디렉션 뒤의 주소"))
 
 
 def effect(params: Mapping[str, Any]) -> Effect:
@@ -148,7 +151,7 @@ def check(params: Mapping[str, Any]) -> Iterator[UserError]:
     category="outside",
     icon="world",
     keywords=("api", "rest", "fetch", "download", "url", "webhook", "curl", "웹", "다운로드", "호출"),
-    summary=("method", "url"),
+    summary=("method", "connection", "url"),
     effect=effect,
     check=check,
 )
@@ -160,4 +163,4 @@ async def run(params: Params, ctx: Context) -> Outputs:
         reply, items = await exchange.send(prepare(params, connection)), None
     else:
         reply, items = await all_pages(exchange, prepare(params, connection))
-    return Outputs(status=reply.status, headers=reply.headers, body=reply.body, items=items)
+    return Outputs(status=reply.status, headers=reply.headers, body=reply.body, items=items, url=str(reply.url))

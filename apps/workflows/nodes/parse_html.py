@@ -2,7 +2,7 @@ import asyncio
 from typing import Any
 
 from apps.common.lazy import load
-from apps.workflows.nodes.support.documents import Source
+from apps.workflows.nodes.support.documents import Source, fetched_from
 from apps.workflows.sdk import Context, NodeOutputs, NodeParams, node, param
 
 
@@ -28,7 +28,10 @@ class Params(Source):
     base_url: str = param(
         ("The page's address", "페이지 주소"),
         "",
-        help=("Completes relative links.", "상대 링크를 완전한 주소로 만듭니다."),
+        help=(
+            "For relative links. Empty: that of the request wired in.",
+            "상대 링크의 기준입니다. 비우면 앞 요청의 주소입니다.",
+        ),
     )
 
 
@@ -46,8 +49,10 @@ class Outputs(NodeOutputs):
     icon="file-type-html",
     keywords=("scrape", "css", "extract", "web page", "크롤링", "스크래핑", "추출"),
     summary=("source", "selector"),
+    reads_inputs=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """Take the text, links or a table out of a web page."""
-    pages, text = await load("apps.workflows.nodes.support.pages"), await params.text(ctx.files)
-    return Outputs(**await asyncio.to_thread(pages.read_page, text, params.selector, params.fields, params.base_url))
+    pages, text = await load("apps.workflows.nodes.support.pages"), await params.text(ctx)
+    base_url = params.base_url or fetched_from(ctx)
+    return Outputs(**await asyncio.to_thread(pages.read_page, text, params.selector, params.fields, base_url))

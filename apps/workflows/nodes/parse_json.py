@@ -25,10 +25,11 @@ class Outputs(NodeOutputs):
     icon="braces",
     keywords=("decode", "파싱", "변환"),
     summary=("source",),
+    reads_inputs=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """Turn JSON text or a JSON file into data, keeping every digit."""
-    text = await params.text(ctx.files)
+    text = await params.text(ctx)
     if fenced := FENCED.fullmatch(text.strip()):  # as models write it
         text = fenced[1]
     return Outputs(data=value_at(await off_loop(len(text), parse_json, text), params.path, "path"))

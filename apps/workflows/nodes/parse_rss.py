@@ -1,7 +1,7 @@
 import asyncio
 
 from apps.common.lazy import load
-from apps.workflows.nodes.support.documents import Source
+from apps.workflows.nodes.support.documents import Source, fetched_from
 from apps.workflows.sdk import Context, NodeOutputs, node, param
 
 MAX_BYTES = 8 * 2**20
@@ -11,7 +11,10 @@ class Params(Source):
     base_url: str = param(
         ("The feed's address", "피드 주소"),
         "",
-        help=("Completes relative links.", "상대 링크를 완전한 주소로 만듭니다."),
+        help=(
+            "For relative links. Empty: that of the request wired in.",
+            "상대 링크의 기준입니다. 비우면 앞 요청의 주소입니다.",
+        ),
         advanced=True,
     )
 
@@ -40,8 +43,10 @@ class Outputs(NodeOutputs):
     icon="rss",
     keywords=("feed", "atom", "news", "피드", "뉴스"),
     summary=("source",),
+    reads_inputs=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """List the entries of an RSS or Atom feed that an HTTP request fetched."""
-    feeds, text = await load("apps.workflows.nodes.support.feeds"), await params.text(ctx.files, MAX_BYTES)
-    return Outputs(**await asyncio.to_thread(feeds.read_feed, text, params.base_url))
+    feeds, text = await load("apps.workflows.nodes.support.feeds"), await params.text(ctx, MAX_BYTES)
+    base_url = params.base_url or fetched_from(ctx)
+    return Outputs(**await asyncio.to_thread(feeds.read_feed, text, base_url))

@@ -30,9 +30,10 @@ class Outputs(NodeOutputs):
     icon="file-type-xml",
     keywords=("xpath", "soap", "파싱", "공공데이터"),
     summary=("source", "items_path"),
+    reads_inputs=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """Turn XML into data, and pick repeated elements as a list."""
     markup = await load("apps.workflows.nodes.support.markup")
-    data, items = await asyncio.to_thread(markup.read_xml, await params.text(ctx.files), params.items_path)
+    data, items = await asyncio.to_thread(markup.read_xml, await params.text(ctx), params.items_path)
     return Outputs(data=data, items=items)

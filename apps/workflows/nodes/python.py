@@ -34,7 +34,9 @@ class Params(NodeParams):
 
 class Outputs(NodeOutputs):
     result: Any = param(("Result", "결과"))
-    table: Table | None = param(("The result, if it was made a table", "표로 만든 결과"), None)
+    table: Table | None = param(
+        ("The result, if it was made a table", "표로 만든 결과"), None, exclude_if=lambda table: table is None
+    )
 
 
 def check(params: Mapping[str, Any]) -> Iterator[UserError]:

@@ -8,22 +8,22 @@ from typing import Any, TypeVar
 from apps.common import exact_json
 from apps.common.errors import TooLarge
 from apps.connections import charsets
-from apps.workflows.sdk import File, Files, NodeParams, UserError, param
+from apps.workflows.sdk import Context, File, NodeParams, UserError, param
+from apps.workflows.sdk.handles import is_file
 
 T = TypeVar("T")
 
 MAX_BYTES = 16 * 2**20
+WIRED_OUTPUTS = ("body", "text", "file")
 QUICK_BYTES = 2**14
 
 
 class Source(NodeParams):
-    source: File | str = param(
+    source: File | str | None = param(
         ("Text or file", "텍스트 또는 파일"),
+        None,
         widget="textarea",
-        help=(
-            "Such as the body of an HTTP request, or an uploaded file.",
-            "HTTP 요청의 body나 업로드한 파일 등입니다.",
-        ),
+        help=("Empty: the body, text or file of the node wired in.", "비우면 앞 노드의 body, text, file을 읽습니다."),
     )
     encoding: str = param(
         ("Encoding", "인코딩"),
@@ -35,8 +35,9 @@ class Source(NodeParams):
         advanced=True,
     )
 
-    async def text(self, files: Files, limit: int = MAX_BYTES) -> str:
-        source = self.source if isinstance(self.source, str) else await files.describe(self.source.id)
+    async def text(self, ctx: Context, limit: int = MAX_BYTES) -> str:
+        given, files = _wired_in(ctx) if self.source is None else self.source, ctx.files
+        source = given if isinstance(given, str) else await files.describe(given.id)
         if (len(source) if isinstance(source, str) else source.size) > limit:
             raise TooLarge(
                 f"The document is larger than the limit of {limit >> 20} MB.",
@@ -47,6 +48,25 @@ class Source(NodeParams):
             return source.removeprefix("\ufeff")
         path = await files.path(source)
         return await asyncio.to_thread(lambda: charsets.decode(path.read_bytes(), self.encoding))
+
+
+def _wired_in(ctx: Context) -> File | str:
+    offered = [outputs[name] for _, _, outputs in ctx.inputs for name in WIRED_OUTPUTS if outputs.get(name) is not None]
+    if len(offered) != 1:
+        raise UserError(
+            "Say what to read, or wire in one node that gives a body, a text or a file.",
+            ko="읽을 내용을 지정하거나, body·text·file을 내보내는 노드 하나를 앞에 연결하세요.",
+            field="source",
+        )
+    value = offered[0]
+    return (
+        File.model_validate(value) if is_file(value) else value if isinstance(value, str) else exact_json.dumps(value)
+    )
+
+
+def fetched_from(ctx: Context) -> str:
+    """The address that the node wired in got its document from, if it says."""
+    return next((outputs["url"] for _, _, outputs in ctx.inputs if isinstance(outputs.get("url"), str)), "")
 
 
 async def off_loop(size: int, function: Callable[..., T], *args: Any) -> T:
