@@ -64,19 +64,19 @@ class Outputs(NodeOutputs):
 
 @node(
     "search.hybrid",
-    title=("Search documents", "문서 검색"),
+    title=("Search", "문서 검색"),
     ko="컬렉션에서 의미와 키워드로 구절을 찾습니다. "
     "프롬프트에 넣을 “context”와 관련 구절이 있는지 알리는 “found”도 내보냅니다.",
     category="search",
     icon="search",
-    keywords=("hybrid", "RAG", "retrieve", "vector", "BM25", "knowledge", "하이브리드", "벡터", "지식", "규정"),
+    keywords=("documents", "hybrid", "RAG", "retrieve", "vector", "BM25", "knowledge", "하이브리드", "벡터", "지식", "규정"),
     summary=("collection", "query"),
     effect=Effect.READ,
     volatile=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
-    """Find passages in a collection by meaning and by keyword. It also gives them as `context` for a prompt, and says
-    in `found` whether any is relevant.
+    """Find passages in a collection by meaning and by keyword. It also gives them as “context” for a prompt, and says
+    in “found” whether any is relevant.
     """
     await until_first_filled(await recent(retrieval.collection_named, ctx.user_id, params.collection), ctx.progress)
     options = params.model_dump(exclude={"collection", "query", "similarity"})

@@ -51,7 +51,7 @@ export default function CollectionWidget({ id, value, onChange, invalid, disable
       )}
       {chosen && (
         <Anchor component="button" type="button" size="xs" ta="left" mt={4} onClick={() => setDialog("documents")}>
-          {chosen.documents ? contents(chosen) : t("It is empty. Add documents", "비어 있습니다. 문서 추가")}
+          {summary(chosen)}
         </Anchor>
       )}
       {dialog === "add" && (
@@ -67,6 +67,11 @@ export default function CollectionWidget({ id, value, onChange, invalid, disable
       {dialog === "documents" && chosen && <DocumentsDialog listed={chosen} onClose={() => setDialog(undefined)} />}
     </>
   );
+}
+
+function summary(collection: Collection): string {
+  if (collection.pending) return t("Indexing documents…", "문서 색인 중…");
+  return collection.documents ? contents(collection) : t("It is empty. Add documents", "비어 있습니다. 문서 추가");
 }
 
 function DocumentsDialog({ listed, onClose }: { listed: Collection; onClose(): void }) {
