@@ -9,7 +9,7 @@ from typing import Any
 
 from apps.search.edge.shard import OPTIMISE_AFTER_POINTS
 from benchmarks import search_corpus
-from benchmarks.harness import Bench, Flow, percentile
+from benchmarks.harness import Bench, Flow, Usage, percentile
 from devtools.client import Client
 from devtools.processes import wait_until
 
@@ -118,11 +118,13 @@ def time_queries(bench: Bench) -> None:
         ("common words", [(text[:60], text) for text in search_corpus.passages(200)]),
     ):
         collection.ask(*asked[0])
-        times = list(itertools.starmap(collection.ask, asked))
+        with Usage(bench.xgen.processes.values()) as used:
+            times = list(itertools.starmap(collection.ask, asked))
         bench.report(
             f"{kind} at {PASSAGES:,} passages, through the API, p50", statistics.median(times), "ms", at_most=25
         )
         bench.report("the same, p95", percentile(times, 0.95), "ms")
+        bench.report("processor time of the server and the store, mean", 1000 * used.cpu_seconds / len(times), "ms")
 
 
 def time_store(bench: Bench) -> None:

@@ -71,5 +71,5 @@ def test_xgen_run_searches_beside_a_server(xgen, collection):
         Flow().add("find", "search.hybrid", collection=collection.name, query="refund").output(s="{{ find.sources }}")
     )
 
-    assert xgen.run_file(flow)["outputs"] == {"s": ["[1] a"]}
+    assert xgen.run_file(flow)["outputs"] == {"s": "[1] a"}
     assert collection.names("refund") == ["a"]

@@ -59,7 +59,7 @@ class Outputs(NodeOutputs):
     passages: list[Passage]
     found: bool
     context: str
-    sources: list[str]
+    sources: str
 
 
 @node(
@@ -86,5 +86,5 @@ async def run(params: Params, ctx: Context) -> Outputs:
         passages=passages,
         found=any(is_relevant(params.query, passage, params.similarity) for passage in passages),
         context="\n\n".join(f"{source}\n{passage.text}" for source, passage in zip(sources, passages, strict=True)),
-        sources=sources,
+        sources="\n".join(sources),
     )
