@@ -84,10 +84,10 @@ class Run(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["workflow", "id"], name="run_history"),
-            models.Index(fields=["caller", "id"], name="run_caller"),
             # Always true. Only a query that says it gets this index, which SQLite would prefer to better ones.
             models.Index(fields=["trigger", "id"], name="run_trigger", condition=models.Q(trigger__gt="")),
-            # For the history, which leaves out the local lane; the sweeper's queries do not match it, and keep theirs.
+            # These two are for the history, which leaves out the local lane. Other queries keep their own indexes.
+            models.Index(fields=["caller", "id"], name="run_caller", condition=~models.Q(lane="local")),
             # It has none of the statuses that every run passes through. SQLite can use an OR here, but not an IN.
             models.Index(
                 fields=["status", "id"],

@@ -1,3 +1,5 @@
+import secrets
+
 import pytest
 
 from tests.harness import Flow, wait_until
@@ -27,6 +29,17 @@ def pause(api, schedule):
     api.call("PATCH", f"/schedules/{schedule['id']}", {"enabled": False})
     wait_until(lambda: all(slot["state"] != "starting" for slot in slots_of(api, schedule)), "slots to settle")
     return slots_of(api, schedule)
+
+
+def chat(api, server, *replies):
+    name = f"chat {secrets.token_hex(4)}"
+    api.call("POST", "/connections", {"name": name, "kind": "chat_webhook", "url": server.on("/chat", *replies)})
+    return name
+
+
+def messages(server):
+    # A health check posts no text.
+    return [request.json["text"] for request in server.seen("/chat") if request.json]
 
 
 @pytest.fixture

@@ -1,26 +1,13 @@
-import secrets
-
 import pytest
 
 from tests.harness import Flow, Reply, wait_until
-from tests.schedules.conftest import wait_for_slots
+from tests.schedules.conftest import chat, messages, wait_for_slots
 
 
 def failing(name="Ledger", **on_failure):
     flow = Flow(name, ok={"type": "boolean", "default": False}).add("gate", "if", condition="{{ start.ok }}")
     flow.add("stop", "fail", after="gate.false", message="The totals differ")
     return flow | {"settings": {"on_failure": on_failure}}
-
-
-def chat(api, server, *replies):
-    name = f"chat {secrets.token_hex(4)}"
-    api.call("POST", "/connections", {"name": name, "kind": "chat_webhook", "url": server.on("/chat", *replies)})
-    return name
-
-
-def messages(server):
-    # A health check posts no text.
-    return [request.json["text"] for request in server.seen("/chat") if request.json]
 
 
 def settled(api, workflow, count=1):

@@ -75,6 +75,7 @@ def test_only_those_who_may_edit_the_workflow_reach_its_triggers(xgen, api, add_
         *(("GET", f"/workflows/{workflow}/{kind}", None) for kind in ("schedules", "webhooks", "alerts")),
         ("POST", f"/workflows/{workflow}/schedules", {"cron": YEARLY}),
         ("POST", f"/workflows/{workflow}/webhooks", {}),
+        ("POST", f"/workflows/{workflow}/alerts/test", {"connection": "any"}),
         ("PUT", schedule, {"cron": YEARLY}),
         ("PATCH", schedule, {"enabled": False}),
         ("POST", f"{schedule}/run", None),

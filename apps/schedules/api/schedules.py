@@ -9,11 +9,10 @@ from apps.accounts.audit import audit
 from apps.accounts.authentication import Request
 from apps.accounts.models import User
 from apps.common.api import Page, Router
-from apps.common.clock import iso
 from apps.common.db import db
 from apps.common.errors import Conflict
-from apps.schedules.api.schemas import AlertOut, ScheduleIn, ScheduleOut, SlotOut, Switch, TimingOut, When
-from apps.schedules.models import Alert, Schedule, Slot
+from apps.schedules.api.schemas import ScheduleIn, ScheduleOut, SlotOut, Switch, TimingOut, When
+from apps.schedules.models import Schedule, Slot
 from apps.schedules.registration import TASK, require_future, set_enabled, set_timing, task_name, twin_of
 from apps.schedules.status import is_overdue
 from apps.schedules.triggers import check_inputs, editable
@@ -88,16 +87,6 @@ def list_slots(request: Request, schedule_id: str, cursor: int | None = None) ->
     older = schedule.slots.all() if cursor is None else schedule.slots.filter(at__lt=cursor)
     slots = list(older.order_by("-at")[: PAGE + 1])
     return {"items": _slots(schedule, slots[:PAGE]), "next": str(slots[PAGE - 1].at) if slots[PAGE:] else None}
-
-
-@router.get("/workflows/{workflow_id}/alerts", response=Page[AlertOut])
-def list_alerts(request: Request, workflow_id: str) -> dict[str, Any]:
-    """The latest failure alerts, and whether they went out."""
-    workflow = access.fetch(request.auth, "edit", Workflow, id=workflow_id)
-    alerts = Alert.objects.filter(version__workflow=workflow).order_by("-id")[:PAGE]
-    return {
-        "items": [{**vars(alert), "run": alert.failure["run"], "created_at": iso(alert.created_at)} for alert in alerts]
-    }
 
 
 def _save(user: User, schedule: Schedule, body: ScheduleIn) -> dict[str, Any]:

@@ -98,6 +98,11 @@ class WebhookOut(BaseModel):
     secret: str | None = Field(None, description="Given only when it is new.")
 
 
+class AlertTrial(Body):
+    connection: Name
+    to: list[str] = Field([], max_length=100)
+
+
 class AlertOut(BaseModel):
     run: str | None
     action: Literal["notify", "start"]

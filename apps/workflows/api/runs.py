@@ -77,7 +77,7 @@ def list_runs(
         wanted &= Q(pk__in=Run.objects.filter(due_at__isnull=False).values("pk"))  # true of them all, and indexed
     if trigger and not workflow and request.auth.is_admin:
         wanted &= Q(trigger__gt="")  # nothing narrower applies, so ask for the index of triggers
-    parts = visible_runs_in_parts(request.auth)
+    parts = visible_runs_in_parts(request.auth, workflow)
     found = {
         row["id"]: row for runs in parts for row in runs.filter(wanted).order_by("-id").values(*RUN_FIELDS)[: limit + 1]
     }

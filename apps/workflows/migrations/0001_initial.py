@@ -305,7 +305,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="run",
-            index=models.Index(fields=["caller", "id"], name="run_caller"),
+            index=models.Index(
+                condition=models.Q(("lane", "local"), _negated=True), fields=["caller", "id"], name="run_caller"
+            ),
         ),
         migrations.AddIndex(
             model_name="run",

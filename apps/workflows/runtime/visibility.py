@@ -18,9 +18,9 @@ def visible_runs(user: User) -> QuerySet[Run]:
     return Run.objects.filter(_edited(editable) | Q(caller=user, workflow__in=usable))
 
 
-def visible_runs_in_parts(user: User) -> list[QuerySet[Run]]:
+def visible_runs_in_parts(user: User, workflow_id: str | None) -> list[QuerySet[Run]]:
     """The same runs, as sets that each follow an index. Paging through their OR can read the whole table."""
-    if user.is_admin:
+    if user.is_admin or (workflow_id and may_edit(user, workflow_id)):
         return [visible_runs(user)]
     # Given the ids themselves, the planner knows how many runs they have.
     editable = list(permitted(user, "edit", Workflow).values_list("pk", flat=True))

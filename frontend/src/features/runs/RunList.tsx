@@ -11,6 +11,7 @@ import { t, tx, type Text as Words } from "@/i18n";
 import { formatAgo, formatElapsed, formatTime } from "@/i18n/format";
 import { Empty, ErrorAlert, Loading, LoadMore } from "@/ui/states";
 import { StatusIcon, statusLabel } from "@/ui/Status";
+import { Retention } from "./Retention";
 
 const TRIGGERS: Record<string, Words> = {
   editor: ["Editor", "편집기"],
@@ -116,6 +117,7 @@ export function RunList({
           }
         />
       </Group>
+      <Retention workflow={workflow} />
       <ErrorAlert error={list.error} />
       {list.isPending && <Loading />}
       {list.items.map((run) => (
