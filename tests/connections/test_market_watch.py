@@ -67,6 +67,7 @@ def test_each_item_is_reported_once_even_when_a_source_or_the_mail_is_down(site,
     assert {row[0] for row in opened} == {f"127.0.0.1:{market.filing_api.port}"}
 
 
+@pytest.mark.full
 @pytest.mark.profile("embedded")
 def test_a_page_is_read_in_a_browser_that_ends_with_the_run(site, market, watch):
     market.filings, market.news = {}, {}
