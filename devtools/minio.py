@@ -41,7 +41,7 @@ class Minio(Process):
             ready=lambda: listening(port) and httpx.get(f"{url}/minio/health/cluster", trust_env=False).is_success,
         )
 
-    def keys(self) -> list[str]:
+    def objects(self) -> list[str]:
         return [found["Key"] for found in self.s3.list_objects_v2(Bucket=BUCKET).get("Contents", [])]
 
 

@@ -70,9 +70,8 @@ def _parameters(schema: Schema, root: Schema, prefix: str = "", seen: tuple[str,
             field.get("description", ""),
         ]
         for sibling, values in field.get("x-ui", {}).get("show_if", {}).items():
-            meaning.append(
-                f"When `{sibling}` is {' or '.join(f'`{value}`' if isinstance(value, str) else _code(value) for value in values)}."
-            )
+            listed = " or ".join(f"`{value}`" if isinstance(value, str) else _code(value) for value in values)
+            meaning.append(f"When `{sibling}` is {listed}.")
         cells = [f"`{prefix}{name}`", _type(field, root), shown, " ".join(filter(None, meaning))]
         yield f"| {' | '.join(' '.join(cell.split()).replace('|', '&#124;') for cell in cells)} |"
         for path, inner in _inner(field, root):
@@ -112,7 +111,7 @@ def render() -> str:
     specs = [spec for spec in latest if spec.run.__module__.startswith("apps.")]
     parts = [
         "# Nodes\n",
-        "`make docs` writes this page from the nodes' declarations. Parameters may hold [expressions](expressions.md).\n"
+        "`make docs` writes this page from the declarations. Parameters may hold [expressions](expressions.md).\n"
         "A node leaves by its `out` port unless other ports are listed, and every node also has `error`.\n",
     ]
     for category, title in CATEGORIES.items():

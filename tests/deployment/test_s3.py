@@ -34,7 +34,7 @@ def test_web_and_workers_share_files_and_tables_only_through_s3(install, minio, 
     for copy in homes["web"].rglob(upload):
         copy.unlink()
     assert api.get(f"/files/{upload}/content").content == large
-    assert f"team/blobs/{upload[-2:]}/{upload}" in minio.keys()
+    assert f"team/blobs/{upload[-2:]}/{upload}" in minio.objects()
     assert not any((home / "blobs").exists() for home in homes.values())
 
     minio.kill()

@@ -23,7 +23,7 @@ def saved_models() -> list[type[Model]]:
 
 
 def _columns(model: type[Model]) -> list[Any]:
-    return sorted(model._meta.local_concrete_fields, key=lambda field: field.attname)  # type: ignore[attr-defined]
+    return sorted(model._meta.local_concrete_fields, key=lambda field: field.attname)
 
 
 def _is_text(field: "Field[Any, Any]") -> bool:

@@ -36,7 +36,7 @@ def redis() -> Iterator[str]:
     from redis import Redis
 
     with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5) as client:
-        version = client.info("server")["redis_version"]  # type: ignore[index]
+        version = client.info("server")["redis_version"]
     if int(version.split(".")[0]) < 7:
         yield f"Redis is version {version}. Use 7 or newer."
 
