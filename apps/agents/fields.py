@@ -42,8 +42,8 @@ class AnswerField(NodeParams):
     name: Name = param(("Name", "이름"))
     type: FieldType = param(("Type", "유형"), "text", choices=TYPE_TITLES)
     choices: list[Name] = param(("Choices", "선택지"), [], show_if={"type": ["choice"]}, widget="choices")
-    description: str = param(("What it means", "설명"), "", widget="text")
-    optional: bool = param(("May be empty", "비어 있어도 됨"), False)
+    description: str = param(("What it means", "설명"), "", widget="text", advanced=True)
+    optional: bool = param(("May be empty", "비어 있어도 됨"), False, advanced=True)
 
     def json_schema(self) -> dict[str, Any]:
         schema = SCHEMAS[self.type] | ({"enum": self.choices} if self.type == "choice" else {})

@@ -106,6 +106,17 @@ def test_a_sample_is_scored_and_priced_then_not_paid_for_again_and_never_applies
     assert api.outputs(per_row(connection, 100, sample=10))["table"]["row_count"] == 100
 
 
+@pytest.mark.parametrize(("reuse", "calls"), [(True, 5 + 3), (False, 5 + 8)])
+def test_next_weeks_run_can_pay_for_new_rows_only(api, model, connection, reuse, calls):
+    flow = per_row(connection, "{{ start.rows }}", reuse=reuse)
+    flow["nodes"][0]["params"] = {"inputs": [{"name": "rows", "type": "number"}]}
+    api.outputs(workflow := api.publish(flow), rows=5)
+
+    table = api.outputs(workflow, rows=8)["table"]
+
+    assert ([row["double"] for row in table["rows"]], len(model.requests)) == (list(range(0, 16, 2)), calls)
+
+
 @embedded
 def test_changed_instructions_are_asked_anew(api, model, connection):
     draft_run(api, workflow := api.create(per_row(connection, 5)))

@@ -6,6 +6,7 @@ from apps.agents.fields import check_fields
 from apps.agents.model import Model
 from apps.agents.params import MODEL_NODE
 from apps.agents.rows.asking import Asking, Row
+from apps.agents.rows.earlier import earlier_answers
 from apps.agents.rows.params import RowParams
 from apps.agents.rows.scoring import Score, choose_sample, is_blank, score
 from apps.common.db import db
@@ -60,7 +61,8 @@ async def run(params: RowParams, ctx: Context) -> Outputs:
     known = await known_answers(ctx, table, known_columns)
     sampling = params.sample and await db(Run.objects.filter(id=ctx.run_id, trigger="editor").exists)
     sample = choose_sample(table.row_count, params.sample, list(known)) if sampling else None
-    asking = Asking(params, await Model.open(params, ctx), ctx, table.row_count if sample is None else len(sample))
+    model, earlier = await Model.open(params, ctx), await db(earlier_answers, ctx) if params.reuse else {}
+    asking = Asking(params, model, ctx, table.row_count if sample is None else len(sample), earlier)
     await asking.run((i, row) async for i, row in numbered(ctx, table, shown) if sample is None or i in sample)
 
     questions = [asking.questions.get(index, "") for index in range(table.row_count)]

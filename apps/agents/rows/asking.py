@@ -26,6 +26,7 @@ class Asking:
     model: Model
     ctx: Context
     total: int
+    earlier: dict[int, Row]
     answers: dict[str, Row] = field(default_factory=dict)  # by question: `values` and `tokens`
     failures: dict[str, XgenError] = field(default_factory=dict)
     questions: dict[int, str] = field(default_factory=dict)  # by row
@@ -76,7 +77,12 @@ class Asking:
             return self._count()
 
     async def _step(self, question: str, index: int, row: Row) -> Row:
+        # Keyed by content, so that an answer is reused wherever its row moves. A large number sends no events.
+        key = int(question, 16)
+
         async def ask(ctx: Context) -> Row:
+            if key in self.earlier:
+                return self.earlier.pop(key)
             system, text = f"{self.params.instructions}\n\n{TASK}", exact_json.dumps(row)
             reply = await self.model.ask(ctx, system, [{"role": "user", "text": text}], fields=self.params.fields)
             return {
@@ -84,8 +90,7 @@ class Asking:
                 "tokens": [reply.input_tokens, reply.output_tokens],
             }
 
-        # Keyed by content, so that an answer is reused wherever its row moves. A large number sends no events.
-        return await self.ctx.step(int(question, 16), ask, inputs=row, title=f"#{index + 1}")
+        return await self.ctx.step(key, ask, inputs=row, title=f"#{index + 1}")
 
     async def _wait_out(self, error: XgenError) -> None:
         if self.outage_began is None:

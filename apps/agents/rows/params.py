@@ -29,6 +29,14 @@ class RowParams(ModelParams):
         ),
     )
     fields: list[NewColumn] = param(("New columns", "새 열"), min_length=1)
+    reuse: bool = param(
+        ("Reuse answers from earlier runs", "이전 실행의 답변 재사용"),
+        False,
+        help=(
+            "A row is not paid for again while it, the model and the instructions stay the same.",
+            "행, 모델, 지침이 그대로이면 다시 호출하지 않습니다.",
+        ),
+    )
     table: TableValue = table_param()
     concurrency: int = param(("Calls at once", "동시 호출 수"), 8, ge=1, le=256, advanced=True)
     patience: float = param(
