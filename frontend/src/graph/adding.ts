@@ -50,16 +50,16 @@ export function containerOf(document: WorkflowDocument, types: NodeTypes, where:
 function startingParams(document: WorkflowDocument, type: NodeType, source: GraphNode | undefined, from?: NodeType) {
   const params: Record<string, unknown> = {};
   if (!source) return params;
-  const use = (output: string) => `{{ ${referenceTo([source.id, output])} }}`;
+  const refer = (output: string) => `{{ ${referenceTo([source.id, output])} }}`;
   const output = from?.gives ?? Object.keys((from?.outputs?.properties as object | undefined) ?? {})[0];
   const file = source.type === "start" && startInputs(document).find((input) => input.type === "file");
   for (const [name, field] of Object.entries(fieldsOf(type))) {
     const widget = field["x-ui"]?.widget;
     if (widget === "sql" && type.category === "tables" && from?.gives) params[name] = `select * from ${source.id}`;
-    if (widget === "file" && file && name === "file") params[name] = use(file.name);
+    if (widget === "file" && file && name === "file") params[name] = refer(file.name);
   }
-  if (type.type === "output" && output) params.values = { [output]: use(output) };
-  if (type.type === "for_each" && from?.gives) params.items = use("table");
+  if (type.type === "output" && output) params.values = { [output]: refer(output) };
+  if (type.type === "for_each" && from?.gives) params.items = refer("table");
   return params;
 }
 

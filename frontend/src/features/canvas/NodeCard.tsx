@@ -3,7 +3,7 @@ import type { NodeProps } from "@xyflow/react";
 import { memo } from "react";
 import { useStore } from "zustand";
 import { summarise } from "@/graph/summary";
-import { t } from "@/i18n";
+import { t, tx } from "@/i18n";
 import { useCanvas, useStage } from "./context";
 import { NodeStatus, progressOf } from "./NodeStatus";
 import { Ports } from "./Ports";
@@ -54,7 +54,7 @@ function Card({ data, isLoop, selected }: { data: CardData; isLoop: boolean; sel
           <span title={title}>{title}</span>
         </div>
         <div className="node-summary" title={summary}>
-          {summary || node.id}
+          {summary || (node.title && type ? tx(type.title) : node.id)}
         </div>
         {fraction !== undefined && <div className="node-progress" style={{ scale: `${fraction} 1` }} />}
       </div>

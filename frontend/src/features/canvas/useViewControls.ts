@@ -5,7 +5,7 @@ import { measureAbsolute } from "@/graph/geometry";
 import { useLatest } from "@/ui/useLatest";
 import type { Picture } from "./toFlow";
 
-export const FIT = { maxZoom: 1.1, padding: 0.12 };
+export const FIT = { maxZoom: 1, padding: 0.12 };
 const LEGIBLE_ZOOM = 0.7;
 const MARGIN = { x: 72, top: 48, bottom: 84 };
 
