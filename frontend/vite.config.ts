@@ -18,6 +18,18 @@ export default defineConfig(({ command }) => ({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 2000,
+    rolldownOptions: {
+      checks: { moduleLevelDirective: false },
+      output: {
+        // Left alone, what the pages share becomes some hundred tiny files, each a request.
+        codeSplitting: {
+          groups: [
+            { name: "libraries", test: /node_modules.(@mantine|@tabler|react-dom|react-router|@tanstack.react-query)/ },
+            { name: "shared", test: /src.(api|graph|i18n|plugins|ui|form)[\\/](?!.*(Rendered|widgets|expression))/ },
+          ],
+        },
+      },
+    },
   },
   server: {
     host: "127.0.0.1",

@@ -22,7 +22,10 @@ def serious_faults(page):
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_axe_finds_nothing_serious(edit, scheme):
     flow = Flow(n={"type": "number", "default": 5}).add("gate", "if", condition="{{ start.n > 3 }}")
-    editor = edit(flow.add("say", "template", after="gate.true", text="{{ start.n }}").output(said="{{ say.text }}"), color_scheme=scheme)
+    editor = edit(
+        flow.add("say", "template", after="gate.true", text="{{ start.n }}").output(said="{{ say.text }}"),
+        color_scheme=scheme,
+    )
     page, run = editor.page, editor.run()
     editor.open("gate")
     expect(editor.inspector.locator(".preview")).to_be_visible()

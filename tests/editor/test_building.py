@@ -54,7 +54,9 @@ def test_wiring_refuses_a_cycle_adds_on_the_empty_canvas_and_inserts_on_an_edge(
     editor.drag(editor.port("hello", "error"), (x, y - 140))
     editor.search("fail")
     editor.page.keyboard.press("Escape")
-    editor.page.mouse.move(*[(a + b) / 2 for a, b in zip(middle(editor.node("start")), middle(editor.node("hello")), strict=True)])
+    editor.page.mouse.move(
+        *[(a + b) / 2 for a, b in zip(middle(editor.node("start")), middle(editor.node("hello")), strict=True)]
+    )
     editor.page.locator(".wire-button:visible").first.click()
     editor.search("wait")
 
@@ -65,7 +67,6 @@ def test_wiring_refuses_a_cycle_adds_on_the_empty_canvas_and_inserts_on_an_edge(
 def test_pasted_nodes_keep_their_references_and_undo_takes_them_back(edit):
     editor = edit(greeting(), permissions=["clipboard-read", "clipboard-write"])
     editor.open("hello")
-    editor.page.keyboard.press("Escape")
     editor.node("loud").click(modifiers=["Shift"])
     editor.page.keyboard.press("Control+c")
 
@@ -100,7 +101,11 @@ def test_notes_moves_and_tidying_are_saved(edit):
 
 def test_a_dropped_file_is_read_and_its_columns_are_picked_and_dragged(edit, thefts_csv):
     editor = edit(Flow())
-    make = "([bytes, name]) => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(bytes)], name)); return d }"
+    make = """([bytes, name]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+        return transfer;
+    }"""
     files = editor.page.evaluate_handle(make, [list(thefts_csv.read_bytes()), thefts_csv.name])
     editor.page.locator(".canvas").dispatch_event("drop", {"dataTransfer": files, "clientX": 900, "clientY": 350})
     expect(editor.output).to_contain_text("똠양서")
@@ -137,7 +142,9 @@ def test_references_are_completed_previewed_and_built_into_conditions(edit):
 
 def test_a_wire_around_a_gate_asks_for_a_join_rule_and_settings_are_kept(edit, server):
     flow = Flow().add("gate", "approval", title="Send?")
-    editor = edit(flow.add("send", "http.request", after=["gate.approved", "start"], method="POST", url=server.on("/", {})))
+    editor = edit(
+        flow.add("send", "http.request", after=["gate.approved", "start"], method="POST", url=server.on("/", {}))
+    )
     editor.open("send")
     editor.inspector.get_by_label("only if all of them deliver").click()
     expect(editor.node("send")).not_to_contain_text("Needs attention")

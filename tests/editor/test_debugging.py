@@ -1,13 +1,20 @@
 import pytest
 from playwright.sync_api import expect
 
+from apps.common.ids import new_id
+from tests.agents.model_server import MODEL, ModelServer, Say
 from tests.harness import Flow, Reply
 
 embedded = pytest.mark.profile("embedded")
 
 
 def rate_flow(url, text="{{ rate.body.krw }}"):
-    return Flow().add("rate", "http.request", {"retry": 0}, url=url).add("say", "template", text=text).output(said="{{ say.text }}")
+    return (
+        Flow()
+        .add("rate", "http.request", {"retry": 0}, url=url)
+        .add("say", "template", text=text)
+        .output(said="{{ say.text }}")
+    )
 
 
 def test_a_node_shows_running_then_done_also_after_the_page_is_reloaded(edit, server):
@@ -84,7 +91,9 @@ def test_a_loop_shows_each_round_and_retries_only_its_failed_items(edit, server)
     url = server.on("/a", {"n": "first"}).removesuffix("a")
     server.on("/b", 400, {"n": "second"})
     flow = Flow().add("loop", "for_each", items=["a", "b"], collect="{{ get.body.n }}", on_item_error="continue")
-    editor = edit(flow.add("get", "http.request", parent="loop", url=url + "{{ loop.item }}").output(all="{{ loop.results }}"))
+    editor = edit(
+        flow.add("get", "http.request", parent="loop", url=url + "{{ loop.item }}").output(all="{{ loop.results }}")
+    )
     editor.run()
     expect(editor.node("loop")).to_contain_text("Some items failed")
     editor.open("get")
@@ -124,3 +133,19 @@ def test_a_dead_letter_can_be_discarded(xgen, api, page):
 
     expect(page.get_by_role("button", name="Discard")).to_have_count(0)
     assert not api.call("GET", f"/runs/{run['id']}")["dead_letter"]
+
+
+@embedded
+def test_a_models_text_streams_in_place(edit, api, server):
+    hold = server.hold()
+    with ModelServer() as model:
+        model.script(Say(["안녕하세요, ", "**분석가**님"], hold=hold))
+        connection = api.call("POST", "/connections", model.connection("openai", f"model {new_id()}"))["name"]
+        editor = edit(Flow().add("ask", "llm.prompt", connection=connection, model=MODEL, prompt="인사"))
+        editor.open("ask")
+        editor.click("Run this node")
+
+        expect(editor.output.locator("strong")).to_have_text("분석가")
+        editor.expect_status("ask", "running")
+        hold.set()
+        editor.expect_status("ask", "succeeded")

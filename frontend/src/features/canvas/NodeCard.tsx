@@ -32,7 +32,7 @@ function QuickActions({ data: { node, title } }: { data: CardData }) {
 function Card({ data, isLoop, selected }: { data: CardData; isLoop: boolean; selected: boolean }) {
   const { node, type, title } = data;
   const { wiring, actions } = useCanvas();
-  const stage = useStage(node.id, data.last);
+  const { stage, stale } = useStage(node.id, data.last);
   const faded = useStore(wiring, (state) => state.faded?.has(node.id));
   const fraction = stage?.status === "running" ? progressOf(stage)?.fraction : undefined;
   const summary = summarise(node, type);
@@ -43,7 +43,7 @@ function Card({ data, isLoop, selected }: { data: CardData; isLoop: boolean; sel
       data-node={node.id}
       data-status={stage?.status}
       data-origin={stage?.origin ?? undefined}
-      data-stale={data.stale || undefined}
+      data-stale={stale || undefined}
       data-problem={data.problem ? true : undefined}
       data-mark={data.mark}
       data-faded={faded || undefined}
@@ -70,7 +70,7 @@ function Card({ data, isLoop, selected }: { data: CardData; isLoop: boolean; sel
           {t("Add a step", "단계 추가")}
         </button>
       )}
-      <NodeStatus data={data} stage={stage} />
+      <NodeStatus data={data} stage={stage} stale={stale} />
       <Ports data={data} />
       {selected && <QuickActions data={data} />}
     </div>

@@ -23,7 +23,7 @@ function Line({ tone, title, children }: { tone?: string; title?: string; childr
 }
 
 /** The one thing most worth saying under a node. */
-export function NodeStatus({ data, stage }: { data: CardData; stage?: Stage }) {
+export function NodeStatus({ data, stage, stale }: { data: CardData; stage?: Stage; stale: boolean }) {
   if (data.mark) {
     const marks = { added: t("Added", "추가됨"), removed: t("Removed", "삭제됨"), changed: t("Changed", "변경됨") };
     return <Line>{marks[data.mark]}</Line>;
@@ -54,7 +54,7 @@ export function NodeStatus({ data, stage }: { data: CardData; stage?: Stage }) {
     );
   }
   if (!stage) return null;
-  if (data.stale) {
+  if (stale) {
     return (
       <Line
         title={t(

@@ -24,9 +24,9 @@ function WireButton({ x, label, path, onClick }: { x: number; label: string; pat
 }
 
 export const Wire = memo((props: EdgeProps<WireEdge>) => {
-  const { edge, last, stale, mark } = props.data!;
+  const { edge, last, mark } = props.data!;
   const { actions } = useCanvas();
-  const stage = useStage(edge.from, last);
+  const { stage, stale } = useStage(edge.from, last);
   const [path, x, y] = getBezierPath(props);
   const port = portOf(edge);
   const hasLeft = stage?.status === "succeeded" || stage?.status === "failed";

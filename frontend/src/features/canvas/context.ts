@@ -1,7 +1,8 @@
 import { createContext, useContext } from "react";
 import { useStore, type StoreApi } from "zustand";
+import { useShallow } from "zustand/shallow";
 import type { Stage } from "@/api/runEvents";
-import { hasEnded, isTable, type Step } from "@/api/types";
+import { hasEnded, isTable, type Sample } from "@/api/types";
 import type { Placement } from "@/graph/adding";
 import type { GraphEdge, Note, Point } from "@/graph/document";
 import type { LiveStore } from "./liveRun";
@@ -30,11 +31,14 @@ export function useCanvas(): CanvasState {
   return useContext(CanvasContext);
 }
 
-/** A node's step in the run being watched; between runs, its last result. */
-export function useStage(id: string, last: Step | undefined): Stage | undefined {
+/** A node's step in the run being watched; between runs, its last result, which may be out of date. */
+export function useStage(id: string, last: Sample | undefined): { stage?: Stage; stale: boolean } {
   return useStore(
     useCanvas().live,
-    ({ run, stages }) => stages[id] ?? (run && !hasEnded(run.status) ? undefined : last),
+    useShallow(({ run, stages }) => ({
+      stage: stages[id] ?? (run && !hasEnded(run.status) ? undefined : last?.step),
+      stale: last !== undefined && last.stale && (!stages[id] || last.run === run?.id),
+    })),
   );
 }
 

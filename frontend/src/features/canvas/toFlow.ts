@@ -1,7 +1,7 @@
 import { Position, type Edge, type Node, type NodeHandle } from "@xyflow/react";
 import { shallow } from "zustand/shallow";
 import { problemText } from "@/api/client";
-import type { NodeType, Sample, Step, Validation } from "@/api/types";
+import type { NodeType, Sample, Validation } from "@/api/types";
 import type { Mark } from "@/graph/compare";
 import {
   edgeId,
@@ -42,14 +42,13 @@ export type CardData = {
   wiredPorts: string[];
   isEmptyLoop: boolean;
   problem: string;
-  last?: Step;
-  stale: boolean;
+  last?: Sample;
   pinned: boolean;
   mark?: Mark;
 };
 export type CardNode = Node<CardData, "card" | "loop">;
 export type NoteNode = Node<{ note: Note }, "note">;
-export type WireEdge = Edge<{ edge: GraphEdge; last?: Step; stale: boolean; mark?: Mark }, "wire">;
+export type WireEdge = Edge<{ edge: GraphEdge; last?: Sample; mark?: Mark }, "wire">;
 
 const PORT_PITCH = 22;
 const HANDLE = 10;
@@ -116,8 +115,7 @@ export function flowBuilder() {
         wiredPorts: kept(`wired ${id}`, wired),
         isEmptyLoop: loop && !containers.has(id),
         problem: problems.get(id)?.map(problemText).join(" ") ?? "",
-        last: samples?.[id]?.step,
-        stale: samples?.[id]?.stale ?? false,
+        last: samples?.[id],
         pinned: pins !== undefined && Object.hasOwn(pins, id),
         mark: marks?.[id],
       });
@@ -158,9 +156,8 @@ export function flowBuilder() {
     const drawn = document.edges.filter((edge) => parents.get(edge.to) !== edge.from);
     const edges = drawn.map((edge) => {
       const id = edgeId(edge);
-      const sample = samples?.[edge.from];
       const [from, to] = [titles.get(edge.from), titles.get(edge.to)];
-      const data = kept(`data ${id}`, { edge, last: sample?.step, stale: sample?.stale ?? false, mark: marks?.[id] });
+      const data = kept(`data ${id}`, { edge, last: samples?.[edge.from], mark: marks?.[id] });
       return made<WireEdge>(`edge ${id}`, [data, selected.has(id), from, to], () => ({
         id,
         type: "wire",

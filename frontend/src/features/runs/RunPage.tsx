@@ -1,4 +1,4 @@
-import { Anchor, Button, CloseButton, Tabs, Text } from "@mantine/core";
+import { Anchor, CloseButton, Tabs, Text } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { ReactFlowProvider } from "@xyflow/react";
@@ -7,63 +7,24 @@ import { Link, useParams } from "react-router";
 import { useStore } from "zustand";
 import { api } from "@/api/client";
 import { useCatalogue } from "@/api/queries";
-import type { Run, Schemas, Step } from "@/api/types";
+import type { Schemas, Step } from "@/api/types";
 import { Canvas } from "@/features/canvas/Canvas";
 import { containersOf, type LiveStore } from "@/features/canvas/liveRun";
 import { findNode, indexTypes, nodeTitle, type NodeTypes } from "@/graph/document";
 import { openDocument } from "@/graph/open";
 import { t } from "@/i18n";
-import { formatElapsed, formatTime, groupDigits } from "@/i18n/format";
 import { Dock } from "@/ui/Dock";
 import { HomeLink } from "@/ui/Logo";
 import { DeadEnd, Loading } from "@/ui/states";
-import { StatusBadge } from "@/ui/Status";
 import { NamedValues } from "@/ui/value/ValueView";
-import { RunActions } from "./RunActions";
-import { triggerLabel } from "./RunList";
+import { RunHeading } from "./RunHeading";
 import { RunOutcome } from "./RunOutcome";
 import { StepData } from "./StepData";
-import { useSteps } from "./steps";
+import { useLoopSamples, useSteps } from "./steps";
 import { Timeline } from "./Timeline";
 import { useLiveRun } from "./useLiveRun";
 
 type Detail = Schemas["RunDetail"];
-
-function Heading({ run, detail, live }: { run: Run; detail: Detail; live: LiveStore }) {
-  const facts = [
-    detail.version_number === null ? t("draft", "초안") : `v${detail.version_number}`,
-    `${triggerLabel(run.trigger)}, ${detail.caller}`,
-    formatTime(run.created_at),
-    formatElapsed(run),
-    run.tokens > 0 && t(`${groupDigits(run.tokens)} tokens`, `${groupDigits(run.tokens)} 토큰`),
-    Number(String(run.cost)) > 0 && `${t("cost", "비용")} ${run.cost}`,
-  ];
-  return (
-    <>
-      <StatusBadge status={run.status} />
-      <Text size="xs" c="dimmed" truncate flex={1}>
-        {facts.filter(Boolean).join(" · ")}{" "}
-        {run.resumed_from && (
-          <Anchor component={Link} to={`/runs/${run.resumed_from}`} inherit underline="always">
-            {t("resumes an earlier run", "이전 실행에서 이어짐")}
-          </Anchor>
-        )}
-      </Text>
-      {detail.document && (
-        <Button
-          component={Link}
-          to={`/workflows/${run.workflow}`}
-          state={{ open: run.error?.node }}
-          size="xs"
-          variant="default"
-        >
-          {run.error?.node ? t("Fix in the editor", "편집기에서 고치기") : t("Open the editor", "편집기 열기")}
-        </Button>
-      )}
-      <RunActions run={run} detail={detail} live={live} />
-    </>
-  );
-}
 
 /** The chosen step, or else the node's latest. A finished run's events hold no steps of a loop's body. */
 function NodeData({
@@ -98,9 +59,10 @@ function RunView({ id, detail, types }: { id: string; detail: Detail; types: Nod
   const document = useMemo(() => (detail.document ? openDocument(detail.document, types) : undefined), [detail, types]);
   const { live, run } = useLiveRun(id, document);
   const [chosen, setChosen] = useState<{ id: string; step?: Step }>();
+  const samples = useLoopSamples(run, document);
   const picture = useMemo(
-    () => document && { document, types, selected: chosen ? [chosen.id] : [] },
-    [document, types, chosen],
+    () => document && { document, types, samples, selected: chosen ? [chosen.id] : [] },
+    [document, types, samples, chosen],
   );
   const open = (node: string | null) => setChosen(node ? { id: node } : undefined);
   const ownNode = (step: Step) => {
@@ -115,7 +77,7 @@ function RunView({ id, detail, types }: { id: string; detail: Detail; types: Nod
       runId={id}
       live={live}
       node={chosen.id}
-      step={chosen.step}
+      step={chosen.step ?? samples?.[chosen.id]?.step}
       inLoop={Boolean(document && findNode(document, chosen.id)?.parent)}
       onClose={() => open(null)}
     />
@@ -148,7 +110,7 @@ function RunView({ id, detail, types }: { id: string; detail: Detail; types: Nod
         <Text component="h1" size="sm" fw={600} maw="25vw" truncate>
           {detail.workflow_name}
         </Text>
-        {run && <Heading run={run} detail={detail} live={live} />}
+        {run && <RunHeading run={run} detail={detail} live={live} />}
       </header>
       <main className="workspace-body">
         <div className="workspace-middle">

@@ -16,7 +16,9 @@ interface Kind {
 }
 
 function Box({ language, lines, format = asText, parse = String, ...props }: WidgetProps & Kind) {
-  const [text, setText] = useDraftText(props.value, props.onChange, format, parse);
+  // Emptying a node's text that has a default means empty text; a foreign schema's blank is left out.
+  const blank = props.schema["x-ui"] && props.schema.type === "string" && props.schema.default ? "" : undefined;
+  const [text, setText] = useDraftText(props.value, (value) => props.onChange(value ?? blank), format, parse);
   const placeholder = asText(props.options.placeholder);
   if (language === "text" && !props.expressions) {
     const shared = { ...control(props), placeholder, value: text };
