@@ -24,7 +24,11 @@ def test_the_rules_template_answers_with_sources_or_says_not_found_without_a_mod
     assert answered["sources"].splitlines()[0] == "[1] work_rules_ko.txt, 제6조(연차 휴가)"
     assert "15일의 연차 휴가" in prompts[0]
     assert "travel_policy.md, Hotels" in across["sources"]
-    assert (missed["found"], missed["sources"]) == (False, "") and "Nothing relevant" in missed["answer"] and len(prompts) == 2
+    assert (
+        (missed["found"], missed["sources"]) == (False, "")
+        and "Nothing relevant" in missed["answer"]
+        and len(prompts) == 2
+    )
 
     api.call("POST", "/templates/ask-the-rules/use")
     [own] = [found for found in api.items("/collections") if found["owner"] == "compliance"]

@@ -212,3 +212,9 @@ def test_approvals_within_a_loop_are_decided_one_by_one(api):
         api.call("POST", f"/approvals/{request['id']}/decide", {"approve": request["title"] == "a"})
 
     assert api.wait(run)["outputs"] == {"all": ["approved", "rejected"]}
+
+
+async def test_a_loop_that_collects_too_much_stops_early(run_flow):
+    flow = Flow().add("loop", "for_each", items="{{ range(100000) }}", collect="{{ pad('', 9000000) }}")
+
+    assert (await run_flow(flow))["error"]["code"] == "step.too_large"

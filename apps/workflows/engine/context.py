@@ -11,9 +11,11 @@ from urllib.parse import quote
 
 from apps.common import exact_json
 from apps.common.errors import UserError, XgenError
+from apps.workflows.engine.expressions.values import size
 from apps.workflows.engine.host import Question
 from apps.workflows.engine.parameters import Parameters, literal_values, render
 from apps.workflows.engine.plan import PlannedNode, digest
+from apps.workflows.engine.records import MAX_OUTPUT_CHARACTERS, TOO_LARGE_CODE, output_too_large
 from apps.workflows.engine.scope import Scope
 from apps.workflows.engine.state import BUDGET_CODE, PARK_AFTER_SECONDS
 from apps.workflows.engine.steps import Step
@@ -42,6 +44,7 @@ class StepContext:
         self.timeout = step.timeout
         self._details = step.record.details
         self._waits = 0
+        self._collected = 0
         self._progress_due = False
 
     @property
@@ -116,7 +119,7 @@ class StepContext:
     # Steps within this one
 
     def is_fatal(self, error: XgenError) -> bool:
-        return error.code in (BUDGET_CODE, DEPTH_CODE)
+        return error.code in (BUDGET_CODE, DEPTH_CODE, TOO_LARGE_CODE)
 
     async def step(
         self,
@@ -179,11 +182,15 @@ class StepContext:
 
     async def _evaluate(self, result: Deferred, body: Scope) -> Any:
         try:
-            return await render(self._node.parameters.deferred[result.field], body.outputs_of, self.files)
+            value = await render(self._node.parameters.deferred[result.field], body.outputs_of, self.files)
         except UserError as error:
             error.field = result.field
             self._details["partial"] = True
             raise
+        self._collected += size(value)
+        if self._collected > 2 * MAX_OUTPUT_CHARACTERS:  # an estimate: stop before it fills the worker's memory
+            raise output_too_large()
+        return value
 
     async def run_workflow(self, key: str | int, workflow_id: str, inputs: Mapping[str, Any]) -> dict[str, Any]:
         if self._scope.frame.depth >= MAX_CALL_DEPTH:

@@ -8,6 +8,8 @@ from apps.common import errors, exact_json
 from apps.common.clock import iso
 from apps.common.errors import XgenError
 
+MAX_OUTPUT_CHARACTERS = 64_000_000
+TOO_LARGE_CODE = "step.too_large"
 UNFINISHED = ("running", "waiting")
 SHOWN_DETAILS = ("ports", "error", "usage", "progress", "origin", "partial", "title", "row_count")
 _ERROR_KINDS = (errors.RateLimited, errors.TransientError, errors.Unavailable, errors.UserError, errors.XgenError)
@@ -103,6 +105,15 @@ def timed_out(seconds: float) -> XgenError:
         f"It did not finish within its time limit of {seconds:g} s.",
         ko=f"제한 시간 {seconds:g}초 안에 끝나지 않았습니다.",
         code="step.timeout",
+    )
+
+
+def output_too_large() -> XgenError:
+    megabytes = MAX_OUTPUT_CHARACTERS // 10**6
+    return errors.TooLarge(
+        f"Its result is over {megabytes} MB. Keep so much in a table or a file.",
+        ko=f"결과가 {megabytes}MB를 넘습니다. 이만한 데이터는 표나 파일로 다루세요.",
+        code=TOO_LARGE_CODE,
     )
 
 

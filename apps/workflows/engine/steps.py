@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from apps.common import exact_json
-from apps.common.errors import RateLimited, TooLarge, TransientError, UserError, XgenError
+from apps.common.errors import RateLimited, TransientError, UserError, XgenError
 from apps.workflows.engine import records
 from apps.workflows.engine.document import Retry
 from apps.workflows.engine.plan import ERROR_PORT
@@ -21,7 +21,6 @@ from apps.workflows.sdk.handles import handle_ids, is_table
 
 logger = logging.getLogger(__name__)
 
-MAX_OUTPUT_CHARACTERS = 64_000_000
 MAX_STORED_INPUT_CHARACTERS = 64_000
 MAX_RETRY_AFTER_SECONDS = 600
 DEFAULT_RETRY = Retry()
@@ -232,11 +231,8 @@ class Step:
         )
         try:
             written = self.state.redactor.json(outputs)
-            if len(written) > MAX_OUTPUT_CHARACTERS:
-                raise TooLarge(
-                    f"Its result is over {MAX_OUTPUT_CHARACTERS // 10**6} MB. Keep so much in a table or a file.",
-                    ko=f"결과가 {MAX_OUTPUT_CHARACTERS // 10**6}MB를 넘습니다. 이만한 데이터는 표나 파일로 다루세요.",
-                )
+            if len(written) > records.MAX_OUTPUT_CHARACTERS:
+                raise records.output_too_large()
             # Read back, so that later steps see just what they would after a crash.
             result = Result(exact_json.loads(written), written, ports)
         except (exact_json.DecodeError, UnicodeError, RecursionError) as error:
