@@ -1,4 +1,3 @@
-import asyncio
 import os
 from decimal import Decimal as D
 
@@ -77,11 +76,16 @@ async def test_bad_code_fails_its_own_step_and_the_next_one_works(python, code, 
     assert await python("1 + 1") == 2
 
 
-async def test_an_endless_loop_does_not_hold_up_other_code(python):
-    endless = asyncio.create_task(python("while True: pass", seconds=1))
-    assert await python("'quick'") == "quick"
-    with pytest.raises(UserError, match="longer than"):
-        await endless
+def test_a_loop_of_stuck_code_holds_up_no_other_run_and_can_be_cancelled(api):
+    stuck = "import time\nprint('began')\nfor _ in range(99): time.sleep(1)"
+    flow = Flow().add("each", "for_each", items=list(range(100)), concurrency=100)
+    run = api.start(flow.add("stuck", "python", parent="each", code=stuck, seconds=100))
+    next(event for event in api.events(run) if event["event"] == "log")
+
+    assert api.outputs(Flow().add("quick", "python", code="1 + 1").output(two="{{ quick.result }}")) == {"two": 2}
+    assert api.steps(run, node="stuck", status="succeeded") == []
+    api.call("POST", f"/runs/{run['id']}/cancel", {})
+    api.wait(run, "cancelled")
 
 
 async def test_code_has_no_files_network_or_secrets(python, server, tmp_path, monkeypatch):

@@ -67,7 +67,7 @@ async def run(params: Params, ctx: Context) -> Outputs:
     """Run Python in a sandbox with no files or network. Decimals are exact."""
     sandbox = await load("apps.workflows.nodes.support.sandbox")
     variables = {name: await with_all_rows(value, ctx.files, "inputs") for name, value in params.inputs.items()}
-    result = await sandbox.run(translate(params.code), variables, ctx.log, params.seconds, params.memory_mb)
+    result = await sandbox.run(translate(params.code), variables, ctx, params.seconds, params.memory_mb)
     if not params.as_table:
         return Outputs(result=result)
     if not isinstance(result, list) or not all(isinstance(row, dict) for row in result):

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from pydantic_monty import AsyncMonty, MontyCrashedError, MontyError, MontyRuntimeError, MontySyntaxError
+from pydantic_monty import MontyCrashedError, MontyError, MontyRuntimeError, MontySyntaxError, ResourceLimits
 
 from apps.common.errors import TooLarge
-from apps.common.hooks import on_close
+from apps.workflows.nodes.support import sandbox_pool
 from apps.workflows.nodes.support.exact_code import Program
-from apps.workflows.sdk import UserError
+from apps.workflows.sdk import Context, UserError
 
-MAX_PROCESSES = 8
 MAX_LOG_LINES = 500
 MAX_RESULT_BYTES = 64 * 2**20
 VALUE_BYTES = 24  # counted for each value, besides its text
@@ -23,32 +22,13 @@ MAX_DEPTH = 100
 # Monty hands these over as their description.
 UNLISTED = re.compile(r"dict_(keys|values|items)\(\[.*\]\)|range\(-?\d+, -?\d+(, -?\d+)?\)|<\w+ object.*>", re.DOTALL)
 
-_pools: dict[asyncio.AbstractEventLoop, asyncio.Future[AsyncMonty]] = {}
 
-
-async def _pool() -> AsyncMonty:
-    loop = asyncio.get_running_loop()
-    if loop not in _pools:
-        _pools[loop] = asyncio.ensure_future(AsyncMonty(max_processes=MAX_PROCESSES).__aenter__())
-    return await asyncio.shield(_pools[loop])
-
-
-@on_close
-async def close() -> None:
-    if opening := _pools.pop(asyncio.get_running_loop(), None):
-        await (await opening).__aexit__(None, None, None)
-
-
-async def run(
-    program: Program, variables: dict[str, Any], log: Callable[[str], None], seconds: float, memory_mb: int
-) -> Any:
+async def run(program: Program, variables: dict[str, Any], ctx: Context, seconds: float, memory_mb: int) -> Any:
     """The last expression's value, as plain data."""
-    printed = _Printed(log)
-    checkout = (await _pool()).checkout(
-        limits={"max_feed_duration_secs": seconds, "max_total_sleep_secs": seconds, "max_memory": memory_mb * 2**20}
-    )
+    printed = _Printed(ctx.log)
+    limits = ResourceLimits(max_feed_duration_secs=seconds, max_total_sleep_secs=seconds, max_memory=memory_mb * 2**20)
     try:
-        async with checkout as session:
+        async with sandbox_pool.session(ctx.run_id, limits) as session:
             value = await session.feed_run(program.source, inputs=variables | program.constants, print_callback=printed)
     except MontyError as error:
         raise _explain(error, program, seconds, memory_mb) from None
