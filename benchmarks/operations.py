@@ -100,13 +100,13 @@ def bench_history(bench: Bench) -> None:
 def bench_health(bench: Bench) -> None:
     api, server = bench.api, bench.enter_context(MockServer())
     for n in range(10):
-        url = server.on(f"/{n}", Reply(delay=0.2))
-        api.call("POST", "/connections", {"name": f"chat {n}", "kind": "chat_webhook", "url": url})
+        url = server.on(f"/{n}/models", Reply({"data": [{"id": "m"}]}, delay=0.2)).removesuffix("/models")
+        api.call("POST", "/connections", {"name": f"model {n}", "kind": "openai", "base_url": url})
     began = time.perf_counter()
     with ThreadPoolExecutor(100) as pool:
         reports = list(pool.map(lambda _: api.call("GET", "/ops/health"), range(100)))
     bench.report("100 health requests at once, 10 dependencies of 200 ms", (time.perf_counter() - began) * 1000, "ms")
-    assert all(sum(check["ok"] for check in report["checks"] if "chat" in check["name"]) == 10 for report in reports)
+    assert all(sum(check["ok"] for check in report["checks"] if check["kind"] == "model") == 10 for report in reports)
     bench.report("probes of each dependency", server.count() / 10, at_most=1)
 
 

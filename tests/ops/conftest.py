@@ -4,6 +4,8 @@ from html import unescape
 
 import pytest
 
+from tests.harness import Reply
+
 
 def panel(api, name, **query):
     """The words of one of the dashboard's panels."""
@@ -17,9 +19,10 @@ def metrics(api):
     return {line.rpartition(" ")[0]: float(line.rpartition(" ")[2]) for line in lines if not line.startswith("#")}
 
 
-def add_chat(api, url):
-    """A connection whose health check is one request to this address."""
-    body = {"name": f"chat {secrets.token_hex(4)}", "kind": "chat_webhook", "url": url}
+def add_model(api, server, path, **reply):
+    """A connection whose health check is one request to `path`/models."""
+    server.on(f"{path}/models", Reply({"data": [{"id": "m"}]}, **reply))
+    body = {"name": f"model {secrets.token_hex(4)}", "kind": "openai", "base_url": server.url + path}
     return api.call("POST", "/connections", body)
 
 

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness import Client, Reply, free_port, wait_until
-from tests.ops.conftest import add_chat, metrics, panel
+from tests.harness import Client, free_port, wait_until
+from tests.ops.conftest import add_model, metrics, panel
 
 
 def checks(api, method="POST"):
@@ -19,7 +19,7 @@ def test_every_part_of_a_sound_installation_is_healthy(own, profile):
 
 def test_many_askers_cause_one_probe(own, server):
     api = own.client()
-    connection = add_chat(api, server.on("/chat", Reply(delay=0.2)))
+    connection = add_model(api, server, "/v1", delay=0.2)
     ports = [own.port, free_port()] if own.services else [own.port]
     if own.services:
         own.process("web", "second", port=ports[1]).start()
@@ -30,7 +30,7 @@ def test_many_askers_cause_one_probe(own, server):
     with ThreadPoolExecutor(100) as pool:
         reports = list(pool.map(lambda n: checks(clients[n % len(clients)], "GET"), range(100)))
 
-    assert server.count("/chat") == 1
+    assert server.count() == 1
     assert all(report == reports[0] for report in reports)
     assert reports[0][connection["name"]]["latency_ms"] >= 200
     api.call("DELETE", f"/connections/{connection['id']}")
@@ -38,7 +38,7 @@ def test_many_askers_cause_one_probe(own, server):
 
 def test_hung_dependencies_time_out_together_and_their_last_error_is_kept(own, server):
     api, release = own.client(), server.hold()
-    hung = [add_chat(api, server.on(f"/{n}", Reply(hold=release)))["name"] for n in range(3)]
+    hung = [add_model(api, server, f"/{n}", hold=release)["name"] for n in range(3)]
 
     during = checks(api)
     assert server.most_at_once == 3

@@ -38,8 +38,7 @@ def chat(api, server, *replies):
 
 
 def messages(server):
-    # A health check posts no text.
-    return [request.json["text"] for request in server.seen("/chat") if request.json]
+    return [request.json["text"] for request in server.seen("/chat")]
 
 
 @pytest.fixture

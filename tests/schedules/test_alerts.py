@@ -46,10 +46,7 @@ def test_a_handler_that_fails_does_not_start_itself_for_ever(api, server):
 
 
 def test_an_alert_is_repeated_only_if_it_surely_did_not_arrive(api, server):
-    replies = iter([Reply(status=429, headers={"Retry-After": "0"}), Reply(status=500)])
-    workflow = api.publish(
-        failing(connection=chat(api, server, lambda request: next(replies) if request.json else 400))
-    )
+    workflow = api.publish(failing(connection=chat(api, server, Reply(status=429, headers={"Retry-After": "0"}), 500)))
 
     api.run(workflow)
 

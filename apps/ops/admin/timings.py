@@ -6,6 +6,8 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django_celery_beat import admin as beat
 from django_celery_beat.models import CrontabSchedule
@@ -16,6 +18,8 @@ from apps.ops.wording import t, t_lazy
 from apps.schedules.models import CRON_FIELDS
 from apps.schedules.timing import DEFAULT_ZONE, LONGEST_INTERVAL, Timing, checked_cron
 from apps.schedules.words import describe
+
+SHOWN = 20
 
 
 def invalid(error: UserError) -> forms.ValidationError:
@@ -57,9 +61,23 @@ class Audited(admin.ModelAdmin):
         return listed, {self.opts.verbose_name_plural: len(objs)}, set(), []
 
 
-class TasksInline(beat.PeriodicTaskInline):
-    fields = readonly_fields = ("name", "enabled")
-    verbose_name = verbose_name_plural = t_lazy("Schedules that use it", "이 시간을 쓰는 일정")
+class TimingAdmin(Audited):
+    inlines = ()  # beat's would put a form on the page for each schedule
+    readonly_fields = ("used_by",)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return [*(self.fields or ()), *(self.readonly_fields if obj else ())]
+
+    @admin.display(description=t_lazy("A change here moves", "이 시간을 쓰는 일정"))
+    def used_by(self, timing: Any) -> str:
+        tasks = timing.periodictask_set.order_by("name")
+        links = [
+            (reverse("admin:django_celery_beat_periodictask_change", args=[task.pk]), task.name)
+            for task in tasks[:SHOWN]
+        ]
+        more = max(tasks.count() - SHOWN, 0)
+        rest = t(f"and {more:,} more", f"외 {more:,}개") if more else "" if links else "–"
+        return format_html("{}{}", format_html_join("", '<div><a href="{}">{}</a></div>', links), rest)
 
 
 class CrontabForm(forms.ModelForm):
@@ -75,7 +93,14 @@ class CrontabForm(forms.ModelForm):
             ),
             "timezone": "",
         }
-        labels = {"timezone": t_lazy("Time zone", "시간대")}
+        labels = {
+            "minute": t_lazy("Minute", "분"),
+            "hour": t_lazy("Hour", "시"),
+            "day_of_month": t_lazy("Day", "일"),
+            "month_of_year": t_lazy("Month", "월"),
+            "day_of_week": t_lazy("Weekday", "요일"),
+            "timezone": t_lazy("Time zone", "시간대"),
+        }
 
     def clean(self) -> Any:
         fields = self.cleaned_data
@@ -92,12 +117,10 @@ class CrontabForm(forms.ModelForm):
         return {*super()._get_validation_exclusions(), *CRON_FIELDS}  # type: ignore[misc]
 
 
-class CrontabAdmin(Audited, beat.CrontabScheduleAdmin):
+class CrontabAdmin(TimingAdmin, beat.CrontabScheduleAdmin):
     form = CrontabForm
-    inlines = (TasksInline,)
     list_display = ("meaning", "__str__")
     fields = (*CRON_FIELDS, "timezone")
-    readonly_fields = ()
 
     @admin.display(description=t_lazy("When", "실행 시각"))
     def meaning(self, crontab: CrontabSchedule) -> str:
@@ -119,9 +142,9 @@ class IntervalForm(forms.ModelForm):
         return self.cleaned_data
 
 
-class IntervalAdmin(Audited, beat.IntervalScheduleAdmin):
+class IntervalAdmin(TimingAdmin, beat.IntervalScheduleAdmin):
     form = IntervalForm
-    inlines = (TasksInline,)
+    fields = ("every", "period")
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         units = {"minutes": "분", "hours": "시간", "days": "일", "seconds": "초"}
@@ -134,6 +157,5 @@ class ClockedForm(forms.ModelForm):
         help_texts = {"clocked_time": t_lazy("In your browser's time zone.", "브라우저의 시간대 기준입니다.")}
 
 
-class ClockedAdmin(Audited, beat.ClockedScheduleAdmin):
+class ClockedAdmin(TimingAdmin, beat.ClockedScheduleAdmin):
     form = ClockedForm
-    inlines = (TasksInline,)

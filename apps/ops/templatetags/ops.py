@@ -1,11 +1,13 @@
 import time
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from pydantic import BaseModel
 
 from apps.common import exact_json
@@ -128,3 +130,12 @@ def nav_item(context: template.Context, url: str, icon: str, english: str, korea
 @register.inclusion_tag("ops/panel.html", takes_context=True)
 def panel(context: template.Context, name: str, english: str, korean: str, wide: bool = False) -> dict[str, Any]:
     return {"name": name, "title": wording.t(english, korean), "wide": wide, "html": context["panels"].get(name, "")}
+
+
+@register.simple_tag
+@cache
+def app_font() -> str:
+    """The typeface that the app's build holds, under a name that changes with its content."""
+    fonts = (settings.PACKAGE_DIR / "static/app/assets").glob("inter-latin-wght-normal-*.woff2")
+    rule = '<style>@font-face {{ font-family: "Inter Variable"; font-weight: 100 900; src: url("{}"); }}</style>'
+    return format_html_join("", rule, ([static(f"app/assets/{font.name}")] for font in fonts))
