@@ -25,7 +25,7 @@ export function ShareDialog({ opened, onClose, ...shared }: Shared & { opened: b
 }
 
 /** `compact` draws only the icon, for a list's rows. */
-export function ShareButton({ compact = false, ...shared }: Shared & { compact?: boolean }) {
+export function ShareButton({ compact = false, size, ...shared }: Shared & { compact?: boolean; size?: "xs" }) {
   const [opened, { open, close }] = useDisclosure();
   return (
     <>
@@ -36,7 +36,7 @@ export function ShareButton({ compact = false, ...shared }: Shared & { compact?:
           </ActionIcon>
         </Tooltip>
       ) : (
-        <Button variant="default" leftSection={<IconUsers size={16} />} onClick={open}>
+        <Button variant="default" size={size} leftSection={<IconUsers size={16} />} onClick={open}>
           {t("Share", "공유")}
         </Button>
       )}
