@@ -1,13 +1,15 @@
 """Rows at the edges of a table that are not its data: totals and footnotes."""
 
 import re
-from dataclasses import dataclass
-from decimal import Decimal
+from collections.abc import Mapping
 
 from apps.tables.reading import numbers
 from apps.tables.reading.cells import narrow, tidy
+from apps.tables.reading.conversion import TextColumn
 from apps.tables.reading.forms import cell_kind
 from apps.tables.reading.header import Head, Row
+from apps.tables.relation import Relation, quote, scale_of
+from apps.tables.sandbox import Sandbox
 
 TAIL_ROWS = 60
 _TOTAL = re.compile(
@@ -55,26 +57,24 @@ def footnotes_start(tail: list[Row], head: Head) -> int:
     return cut
 
 
-@dataclass(frozen=True)
-class ColumnSum:
-    cell: str  # of the total row
-    point: str
-    total: Decimal
-    places: int
-    count: int
-
-
-def adds_up(sums: list[ColumnSum]) -> bool:
-    """Whether most of a row's numbers are their columns' sums. The rest may be averages or ratios."""
-    agree = differ = 0
-    for column in sums:
-        if column.point not in numbers.marks_of(text := narrow(column.cell)) or not column.total:
-            continue
-        stated = numbers.value_of(text, column.point)
+def adds_up(box: Sandbox, table: Relation, columns: Mapping[int, TextColumn], row: Row) -> bool:
+    """Whether enough of a row's numbers are their columns' sums. The rest may be averages or ratios."""
+    stated = [
+        (quote(column.name), numbers.value_of(text, form.point), scale_of(form.sql_type))
+        for index, column in columns.items()
+        if isinstance(form := column.plan.form, numbers.NumberForm)
+        and index < len(row)
+        and form.point in numbers.marks_of(text := narrow(row[index]))
+    ]
+    if not stated:
+        return False
+    parts = ", ".join(f"[sum(CAST({name} AS DOUBLE)), count({name})]" for name, *_ in stated)
+    agreements = [
         # Figures that were rounded one by one miss their rounded total by a little.
-        slack = min(Decimal(column.count).scaleb(-column.places) / 2, abs(column.total) / 1000)
-        if abs(stated - column.total) <= slack and column.count > 1:
-            agree += 1
-        else:
-            differ += 1
-    return agree > 0 and agree * 2 >= differ
+        count > 1 and abs(float(value) - total) <= min(count / 10**places / 2, abs(total) / 1000)
+        for (_, value, places), (total, count) in zip(
+            stated, box.fetch(f"SELECT {parts} FROM {table.sql}")[0], strict=True
+        )
+        if total
+    ]
+    return any(agreements) and sum(agreements) * 3 >= len(agreements)

@@ -2,20 +2,18 @@
 
 import itertools
 import re
-from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from decimal import Decimal
+from dataclasses import dataclass
 from typing import Protocol
 
 from apps.tables import parquet
 from apps.tables.reading import edges
+from apps.tables.reading.body import Body
 from apps.tables.reading.conversion import Conversion, TextColumn
 from apps.tables.reading.header import Head, Row, column_names
-from apps.tables.reading.numbers import NumberForm
 from apps.tables.reading.options import Reading, ReadOptions, listed, unreadable
 from apps.tables.reading.remarks import note_columns
-from apps.tables.relation import Relation, check_width, find_name, quote, scale_of, unique_names
+from apps.tables.relation import Relation, check_width, find_name, quote, unique_names
 from apps.tables.sandbox import Sandbox
 from apps.tables.staging import Staged, stage
 
@@ -44,7 +42,6 @@ class GridReader:
     grid: Grid
     options: ReadOptions
     reading: Reading
-    totals: list[Row] = field(default_factory=list)  # set aside until the other rows show whether they are totals
 
     def read(self) -> Relation:
         import duckdb
@@ -107,75 +104,26 @@ class GridReader:
         return table
 
     def _read_row_by_row(self, trim: bool, trim_totals: bool = True) -> Relation:
-        self.totals = []
-        body = self._body(trim, trim and trim_totals)
-        sample = list(itertools.islice(body, SAMPLE_ROWS))
-        staged = stage(self.box, itertools.chain(sample, body), self.width)
+        body = Body(self.head, self.header_rows, self.names, self.width, self.reading, self.grid.ragged_is_wrong)
+        rows = body.rows(self.grid.rows(self.start), self.start, trim, trim and trim_totals)
+        sample = list(itertools.islice(rows, SAMPLE_ROWS))
+        staged = stage(self.box, itertools.chain(sample, rows), self.width)
         table, columns = self._convert(staged.sql, staged.width, sample)
-        for row in self.totals:
+        for row in body.totals:
             shown = listed([" ".join(filter(None, row))])
-            if not edges.adds_up(self._sums(table, columns, row)):
+            if not edges.adds_up(self.box, table, columns, row):
                 self.reading.note(
                     f"The row {shown} is labelled as a total but is not the sum of the others. It is kept.",
                     f"{shown} 행은 합계로 표시되어 있지만 나머지 행의 합과 달라 그대로 두었습니다.",
                 )
                 return self._read_row_by_row(trim, trim_totals=False)
-        for row in self.totals:
+        for row in body.totals:
             shown = listed([" ".join(filter(None, row))])
             self.reading.note(
                 f"Left out the total row {shown}, which is the sum of the others. “Keep total rows” keeps it.",
                 f"나머지 행의 합인 합계 행 {shown}을(를) 뺐습니다. 남기려면 “합계 행과 각주 유지”를 켜세요.",
             )
         return table
-
-    def _body(self, trim_footnotes: bool, trim_totals: bool) -> Iterator[Row]:
-        tail: deque[Row] = deque()
-        rows = itertools.islice(enumerate(self.grid.rows(self.start), 1), self.start, None)
-        started = False
-        for number, row in rows:
-            blank = not (row and row[0] > " ~") and edges.is_blank(row)
-            if blank and (not tail or not tail[-1]):
-                continue
-            if row in self.header_rows and not blank and self.head.typed:
-                self.reading.note("Left out repeats of the header.", "반복된 머리글 행을 뺐습니다.")
-                continue
-            if len(row) != self.width and not blank:
-                row = self._fit(row, number)
-            if not started and not blank:
-                started = True
-                if trim_totals and edges.is_total(row):
-                    self.totals.append(row)
-                    continue
-            tail.append([] if blank else row)
-            if len(tail) > edges.TAIL_ROWS and (settled := tail.popleft()):
-                yield settled
-        last = list(tail)
-        cut = edges.footnotes_start(last, self.head) if trim_footnotes else len(last)
-        if remarks := ["".join(row) for row in last[cut:] if row]:
-            self.reading.note(
-                f"Left out under the table: {listed(remarks)}.", f"표 아래의 행을 뺐습니다: {listed(remarks)}."
-            )
-        last = [row for row in last[:cut] if row]
-        if trim_totals and last and edges.is_total(last[-1]):
-            self.totals.append(last.pop())
-        yield from last
-
-    def _fit(self, row: Row, number: int) -> Row:
-        if not self.width or len(row) < self.width or not self.grid.ragged_is_wrong:
-            if self.width and sum(map(bool, row)) > 1 and any(self.names[len(row) :]):
-                self.reading.note(
-                    "Some rows are shorter than the header. Their last columns are empty.",
-                    "머리글보다 짧은 행이 있어 마지막 열을 비워 두었습니다.",
-                )
-            return row
-        if edges.is_blank(row[self.width :]):
-            return row[: self.width]
-        raise unreadable(
-            f"Row {number:,} has {len(row)} values, but the header has {self.width}. A value that contains the "
-            f"separator needs quotation marks around it. The row begins {listed(row, 4)}.",
-            f"{number:,}번째 행에는 값이 {len(row)}개 있지만 머리글은 {self.width}개입니다. 구분 기호가 들어 있는 "
-            f"값은 따옴표로 감싸야 합니다. 행의 앞부분: {listed(row, 4)}.",
-        )
 
     def _convert(self, source: str, width: int, sample: list[Row]) -> tuple[Relation, dict[int, TextColumn]]:
         given = [*self.names, *[""] * width][:width]
@@ -199,21 +147,6 @@ class GridReader:
             for index, name in zip(kept, unique_names(given[index] for index in kept), strict=True)
         }
         return convert(self.box, source, list(columns.values()), self.options, self.reading), columns
-
-    def _sums(self, table: Relation, columns: dict[int, TextColumn], row: Row) -> list[edges.ColumnSum]:
-        summed = [
-            (row[index], column.plan.form, quote(column.name))
-            for index, column in columns.items()
-            if isinstance(column.plan.form, NumberForm) and index < len(row)
-        ]
-        if not summed:
-            return []
-        parts = ", ".join(f"[sum(CAST({name} AS DOUBLE)), count({name})]" for *_, name in summed)
-        results = self.box.fetch(f"SELECT {parts} FROM {table.sql}")[0]
-        return [
-            edges.ColumnSum(cell, form.point, Decimal(total or 0), scale_of(form.sql_type), int(count))
-            for (cell, form, _), (total, count) in zip(summed, results, strict=True)
-        ]
 
 
 def convert(box: Sandbox, source: str, columns: list[TextColumn], options: ReadOptions, reading: Reading) -> Relation:

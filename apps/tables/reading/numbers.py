@@ -15,6 +15,8 @@ _PARTS = re.compile(
     re.ASCII,
 )
 _EITHER = r"[1-9]\d{0,2}[.,]\d{3}"  # 1,234 is a thousand and more, or one and a bit
+_ONES = str.maketrans("23456789", "1" * 8)
+_LATER_DIGITS = re.compile(r"(?<=[01])1")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -94,6 +96,7 @@ def _escaped(text: str) -> str:
 
 def number_form(texts: Collection[str], prefer: str, *, insist: bool, zeros: bool) -> NumberForm | None:
     """The form of all these values, if they are all numbers. With `insist`, only the preferred decimal mark will do."""
+    texts = {_shape(text): text for text in texts}.values()
     marks = {prefer} if insist else {".", ","}
     for text in texts:
         if not (marks := marks & marks_of(text, zeros)):
@@ -128,6 +131,11 @@ def number_form(texts: Collection[str], prefer: str, *, insist: bool, zeros: boo
         body = rf"(?:{undecided}|[1-9]\d{{0,2}}(?:[ ']\d{{3}})+|[1-9]\d{{0,2}}[{doubt[-4]}]\d{{3}})"
     plain = wrappings <= {("", ""), ("-", "")} and not (grouped or exponent or doubt) and (point == "." or not scale)
     return NumberForm(point, sql_type, body, wrappings, plain, exponent, unit, len(marks) == 1, doubt)
+
+
+def _shape(text: str) -> str:
+    """Numbers that differ only in their digits, but for a leading zero or an exponent, are spelt alike."""
+    return text if "e" in text.lower() else _LATER_DIGITS.sub("0", text.translate(_ONES))
 
 
 def _trailing_zeros(digits: tuple[int, ...]) -> int:

@@ -1,5 +1,6 @@
 """What a user may say about a file, and what the reader says back."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -93,6 +94,8 @@ def unreadable(message: str, ko: str, field: str = "file") -> UserError:
     return UserError(message, ko=ko, code="table.unreadable", field=field)
 
 
-def listed(items: Any, most: int = 5) -> str:
+def listed(items: Iterable[str], most: int = 5) -> str:
     items = list(items)
-    return ", ".join(f"“{str(item)[:80]}”" for item in items[:most]) + (", …" if len(items) > most else "")
+    return ", ".join(f"“{item[:80]}{'…' * (len(item) > 80)}”" for item in items[:most]) + (
+        ", …" if len(items) > most else ""
+    )

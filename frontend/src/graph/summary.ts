@@ -6,6 +6,7 @@ import { fieldsOf, type GraphNode } from "./document";
 function brief(value: unknown): string {
   if (Array.isArray(value)) return value.map(brief).filter(Boolean).join(", ");
   if (isRecord(value)) return typeof value.name === "string" ? value.name : Object.values(value).map(brief).join(" ");
+  if (typeof value === "boolean") return "";
   return asText(value).slice(0, 200);
 }
 

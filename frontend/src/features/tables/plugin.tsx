@@ -23,10 +23,12 @@ export default {
     },
   ],
   widgets: {
-    formula: lazy(() => import("./FormulaWidget")),
     column_types: lazy(async () => ({ default: (await widgets()).ColumnTypesWidget })),
     stored_table: lazy(async () => ({ default: (await widgets()).StoredTableWidget })),
     named_file: lazy(async () => ({ default: (await widgets()).NamedFileWidget })),
   },
-  nodePanels: [{ types: ["table.read"], place: "below", panel: lazy(() => import("./reading/ReadPanel")) }],
+  nodePanels: [
+    { types: ["table.read"], place: "below", panel: lazy(() => import("./reading/ReadPanel")) },
+    { types: ["table.join", "table.compare"], place: "below", panel: lazy(() => import("./MatchPanel")) },
+  ],
 } satisfies Plugin;

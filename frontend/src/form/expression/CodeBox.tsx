@@ -21,6 +21,7 @@ export interface CodeBoxProps {
   onChange(text: string): void;
   /** "text", "sql", "formula", "json" or "python". */
   language: string;
+  options?: Record<string, unknown>;
   /** The least number of lines; with 0, Enter adds none. */
   lines: number;
   expressions: boolean;
@@ -38,7 +39,8 @@ export function CodeBox(props: CodeBoxProps) {
   const editor = useRef<EditorView>(null);
   const [picking, setPicking] = useState(false);
   const changed = useLatest(props.onChange);
-  const vocabulary = useLatest((): Vocabulary => ({ scope, functions, language, expressions }));
+  const signatures = props.options?.functions as string[] | undefined;
+  const vocabulary = useLatest((): Vocabulary => ({ scope, functions, language, expressions, signatures }));
 
   const insert = useLatest((picked: Picked, at?: number) => {
     const view = editor.current!;

@@ -10,6 +10,8 @@ export interface Vocabulary {
   scope: NodeScope | null;
   functions: Catalogue["functions"];
   language: string;
+  /** The functions of a table formula, such as "left(text, n)". */
+  signatures?: string[];
   expressions: boolean;
 }
 
@@ -58,7 +60,10 @@ function inExpression(context: CompletionContext, { scope, functions }: Vocabula
 }
 
 /** Tables and columns, written as SQL or a formula wants them. */
-function inQuery(context: CompletionContext, { scope, language }: Vocabulary): CompletionResult | null {
+function inQuery(
+  context: CompletionContext,
+  { scope, language, signatures = [] }: Vocabulary,
+): CompletionResult | null {
   const word = context.matchBefore(/["[]?[\p{L}\p{N}_]*/u)!;
   const opens = /^["[]/.test(word.text);
   const closesQuote = word.text[0] === '"' && context.state.sliceDoc(0, word.from).split('"').length % 2 === 0;
@@ -76,7 +81,8 @@ function inQuery(context: CompletionContext, { scope, language }: Vocabulary): C
     },
   }));
   const names = opens ? [] : tables.map(({ id, title }) => ({ label: id, detail: title }));
-  return { from: word.from + Number(opens), options: [...options, ...names] };
+  const calls = opens ? [] : signatures.map((label) => ({ label, apply: label.replace(/\(.*/, "("), boost: -1 }));
+  return { from: word.from + Number(opens), options: [...options, ...names, ...calls] };
 }
 
 export function complete(context: CompletionContext, vocabulary: Vocabulary): CompletionResult | null {

@@ -9,7 +9,7 @@ import { groupDigits } from "@/i18n/format";
 import { ErrorAlert } from "@/ui/states";
 import { isNumberType, typeName } from "../columnTypes";
 import { tablePath } from "./usePage";
-import { cellText, sortedBy, type Condition, type View } from "./view";
+import { cellWriter, sortedBy, type Condition, type View } from "./view";
 
 interface Props {
   table: TableHandle;
@@ -43,11 +43,12 @@ function Profile({ table, column }: Pick<Props, "table" | "column">) {
     staleTime: Infinity,
   });
   const profile = profiles.data?.find(({ name }) => name === column.name);
+  const write = cellWriter(column, table.rows);
   const facts = [
     [t("Type", "형식"), typeName(column.type)],
     [t("Empty", "빈 값"), profile ? groupDigits(profile.nulls) : "…"],
-    [t("Smallest", "최솟값"), profile ? cellText(profile.min, column) : "…"],
-    [t("Largest", "최댓값"), profile ? cellText(profile.max, column) : "…"],
+    [t("Smallest", "최솟값"), profile ? write(profile.min) : "…"],
+    [t("Largest", "최댓값"), profile ? write(profile.max) : "…"],
   ];
   return (
     <div>

@@ -11,7 +11,7 @@ import { ErrorAlert } from "@/ui/states";
 import { isNumberType } from "../columnTypes";
 import { conditionText, ColumnHead } from "./ColumnHead";
 import { PAGE_ROWS, tablePath, usePage } from "./usePage";
-import { cellText, type View } from "./view";
+import { cellWriter, type View } from "./view";
 import "../tables.css";
 
 interface Props {
@@ -56,6 +56,9 @@ export function Grid({ table, view, onView, onExpand, tall }: Props) {
   const search = useDebouncedCallback((text: string) => onView({ ...view, search: text.trim() }), 250);
   const total = shown.data?.total ?? 0;
   const columns = table.columns.slice((columnPage - 1) * COLUMNS_AT_ONCE, columnPage * COLUMNS_AT_ONCE);
+  const writers = columns.map((column) =>
+    cellWriter(column, table.rows.length ? table.rows : (shown.data?.rows ?? [])),
+  );
 
   return (
     <div className="grid" data-tall={tall || undefined}>
@@ -118,8 +121,8 @@ export function Grid({ table, view, onView, onExpand, tall }: Props) {
             {shown.data?.rows.map((row, index) => (
               <tr key={index}>
                 <td className="grid-number">{groupDigits((page - 1) * PAGE_ROWS + index + 1)}</td>
-                {columns.map((column) => {
-                  const text = cellText(row[column.name], column);
+                {columns.map((column, at) => {
+                  const text = writers[at](row[column.name]);
                   return (
                     <td
                       key={column.name}

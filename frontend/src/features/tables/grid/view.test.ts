@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { parseJson } from "@/api/json";
-import { cellText, sortedBy, WHOLE } from "./view";
+import type { Column } from "@/api/types";
+import { cellWriter, sortedBy, WHOLE } from "./view";
+
+const cellText = (value: unknown, column: Column) => cellWriter(column, [{ [column.name]: value }])(value);
 
 test("an amount is grouped with every digit, and an id or a year is not", () => {
   expect(cellText(parseJson("12345678901234567.89"), { name: "금액", type: "decimal" })).toBe(

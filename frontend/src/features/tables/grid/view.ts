@@ -30,9 +30,13 @@ export function sortedBy(view: View, column: string): View {
 // Years and ids are numbers that nobody writes with separators.
 const NOT_AN_AMOUNT = /(^|[ _])(id|Id|no|No|year|Year|code|Code|zip)\.?$|ID$|번호|코드|[연년]도$/;
 
-export function cellText(value: unknown, column: Column): string {
-  const text = asText(value);
-  if (column.type === "datetime") return text.replace("T", " ").replace("+00:00", " UTC");
-  if (!isNumberType(column.type) || NOT_AN_AMOUNT.test(column.name) || /^-?\d{1,4}$/.test(text)) return text;
-  return groupDigits(text);
+const YEAR = /^((19|20)\d\d)?$/;
+
+/** How to write a column's values, judging by its name and some of its rows. */
+export function cellWriter(column: Column, rows: Record<string, unknown>[]): (value: unknown) => string {
+  if (column.type === "datetime") return (value) => asText(value).replace("T", " ").replace("+00:00", " UTC");
+  const isAmount = isNumberType(column.type) && !NOT_AN_AMOUNT.test(column.name);
+  return isAmount && !rows.every((row) => YEAR.test(asText(row[column.name])))
+    ? (value) => groupDigits(asText(value))
+    : asText;
 }
