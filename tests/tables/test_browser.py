@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.editor.driver import Editor
 from tests.harness import Flow
 
 pytestmark = pytest.mark.profile("embedded")
@@ -44,11 +43,10 @@ def test_a_file_is_previewed_corrected_and_charted(analyst, open_page):
     flow = Flow().add("sheet", "table.read").add("chart", "table.chart", title="분기 실적")
     page = open_page(analyst)
     page.goto(f"/workflows/{analyst.call('POST', '/workflows', flow, draft=True)['id']}")
-    editor = Editor(page, analyst)
-    editor.open("sheet")
+    page.locator('[data-node="sheet"] > .node-face').click()
     content = "분기 보고서\n\n점포,실적\n101,3\n102,5\n합계,8\n".encode("cp949")
 
-    editor.field("file").locator("input[type=file]").set_input_files(as_upload("실적.csv", content))
+    page.locator('[data-field="file"] input[type=file]').set_input_files(as_upload("실적.csv", content))
 
     preview = page.get_by_role("region", name="How the file was read")
     expect(preview.get_by_label("Encoding")).to_contain_text("Automatic: cp949")
@@ -56,10 +54,10 @@ def test_a_file_is_previewed_corrected_and_charted(analyst, open_page):
     preview.get_by_label("점포").select_option("text")
     expect(page.get_by_role("button", name="Details and filter of 점포")).to_contain_text("Text")
 
-    editor.open("chart")
-    editor.run("Run this node")
+    page.locator('[data-node="chart"] > .node-face').click()
+    page.get_by_role("region", name="Inspector", exact=True).get_by_role("button", name="Run this node").click()
     expect(page.get_by_role("img", name="분기 실적")).to_be_visible()
     with page.expect_download() as download:
-        editor.click("Save as image")
+        page.get_by_role("button", name="Save as image").click()
     assert download.value.suggested_filename == "분기 실적.png"
     assert download.value.path().read_bytes().startswith(b"\x89PNG")

@@ -45,6 +45,23 @@ async def test_a_file_as_people_save_it_gives_the_same_table_as_a_clean_one(read
     assert result.rows == ROWS * times
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("서울", "cp949"),
+        ("지점 잔액", "cp949"),
+        ("남 여", "cp949"),
+        ("März", "cp1252"),
+        ("東京 売上", "cp932"),
+        ("é", "utf-8"),
+    ],
+)
+async def test_a_few_words_among_many_digits_tell_the_encoding(read, words, encoding):
+    content = "id,name,amount\n" + "".join(f"{n},{words},{n * 7919}\n" for n in range(120))
+
+    assert set((await read(content.encode(encoding))).column("name")) == {words}
+
+
 async def test_the_encoding_is_told_and_found_however_late_it_shows(read):
     content = ("name,n\n" + "plain,1\n" * 200_000 + "똠방각하,2\n").encode("cp949")
 

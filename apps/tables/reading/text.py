@@ -1,6 +1,7 @@
 """A text file, as UTF-8."""
 
 import codecs
+import re
 from pathlib import Path
 
 from apps.tables.reading.options import Reading, unreadable
@@ -8,6 +9,7 @@ from apps.tables.sandbox import Sandbox
 
 _CHUNK = 2**20
 _EVIDENCE = 2**16
+_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*")
 # What spreadsheets and their users save in. Fewer candidates make short files come out right.
 _ENCODINGS = [
     "ascii",
@@ -19,7 +21,6 @@ _ENCODINGS = [
     "utf-32",
     "cp949",
     "cp1252",
-    "cp1251",
     "cp932",
     "gb18030",
 ]
@@ -70,8 +71,10 @@ def _detect(path: Path) -> str:
 
     with path.open("rb") as file:
         evidence = file.read(_EVIDENCE)
-        if evidence.isascii() and b"\0" not in evidence:  # the first telling line may come anywhere
-            while (chunk := file.read(_CHUNK) + file.readline(_CHUNK)) and chunk.isascii():
+        if b"\0" not in evidence and not evidence.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            # chardet expects prose. A table is digits and a few words over and over, and the first may come anywhere.
+            while evidence.isascii() and (evidence := file.read(_EVIDENCE)):
                 pass
-            evidence = b"\n".join(line for line in chunk.splitlines() if not line.isascii())[:_EVIDENCE]
+            evidence += file.readline(_EVIDENCE)
+            evidence = b" ".join(dict.fromkeys(_WORD.findall(evidence)))
     return chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
