@@ -48,5 +48,11 @@ export function makeTheme() {
 export const cssVariables: CSSVariablesResolver = () => ({
   variables: {},
   light: { "--mantine-color-error": "#c0262d", "--mantine-color-placeholder": "#6f7484" },
-  dark: { "--mantine-color-error": "#ff8f8f", "--mantine-color-placeholder": "#8f93a1" },
+  dark: {
+    "--mantine-color-brand-light": "#292b4a",
+    "--mantine-color-brand-light-hover": "#34375f",
+    "--mantine-color-brand-light-color": "#c7d2fe",
+    "--mantine-color-error": "#ff8f8f",
+    "--mantine-color-placeholder": "#8f93a1",
+  },
 });

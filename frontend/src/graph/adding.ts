@@ -15,6 +15,7 @@ import {
   CARD,
   freeSpot,
   GAP,
+  gapAfter,
   LOOP_INSET,
   loopSize,
   makeRoom,
@@ -81,7 +82,8 @@ export function addNode(
 
   let wanted = LOOP_INSET;
   if (where.at) wanted = parent ? shifted(where.at, measureAbsolute(document, types).get(parent)!, -1) : where.at;
-  else if (source) wanted = shifted(source.position, { x: boxes.get(source.id)!.width + GAP.x, y: 0 });
+  else if (source)
+    wanted = shifted(source.position, { x: boxes.get(source.id)!.width + gapAfter(types, source), y: 0 });
   else if (where.end) wanted = shifted(boxes.get(where.end.node)!, { x: -size.width - GAP.x, y: 0 });
   if (parent) wanted = withinLoop(wanted);
 

@@ -1,4 +1,4 @@
-import { isLoop, type Graph, type GraphNode, type NodeTypes, type Point, type Size } from "./document";
+import { isLoop, typeOf, type Graph, type GraphNode, type NodeTypes, type Point, type Size } from "./document";
 import { groupBy, outsideIn } from "./topology";
 
 export const CARD: Size = { width: 148, height: 58 };
@@ -9,6 +9,12 @@ const LOOP_MARGIN: Point = { x: 52, y: 40 };
 export const NOTE: Size = { width: 220, height: 120 };
 
 export type Box = Point & Size;
+
+/** The room to leave on a node's right. Several ports have names to show there. */
+export function gapAfter(types: NodeTypes, node: GraphNode): number {
+  const type = typeOf(types, node);
+  return type && (type.ports.length > 1 || Array.isArray(node.params.cases)) ? GAP.x + 44 : GAP.x;
+}
 
 /** A loop is as large as what it holds. */
 export function loopSize(contents: Box[]): Size {

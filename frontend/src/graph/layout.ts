@@ -1,5 +1,5 @@
 import { isLoop, type Graph, type GraphEdge, type GraphNode, type NodeTypes } from "./document";
-import { CARD, GAP, LOOP_INSET, loopSize, shifted, type Box } from "./geometry";
+import { CARD, GAP, gapAfter, LOOP_INSET, loopSize, shifted, type Box } from "./geometry";
 import { groupBy, outsideIn } from "./topology";
 
 /** Each node goes one column after the last of its sources. */
@@ -18,7 +18,7 @@ function columnsOf(ids: string[], edges: GraphEdge[]): string[][] {
   return [...columns, ...ids.filter((id) => waiting.get(id)).map((id) => [id])];
 }
 
-function arrange(ids: string[], edges: GraphEdge[], boxes: Map<string, Box>): void {
+function arrange(ids: string[], edges: GraphEdge[], boxes: Map<string, Box>, gaps: Map<string, number>): void {
   const incoming = groupBy(edges, (edge) => edge.to);
   const columns = columnsOf(ids, edges);
   const columnOf = new Map(columns.flatMap((column, index) => column.map((id) => [id, index])));
@@ -40,7 +40,7 @@ function arrange(ids: string[], edges: GraphEdge[], boxes: Map<string, Box>): vo
       columnOf.get(edge.from)! < index && index < columnOf.get(edge.to)! && boxes.get(edge.from)!.y === wanted[0].y;
     if (wanted.length === 1 && spanning.some(isInTheWay)) lift = -(CARD.height + GAP.y);
     for (const { box } of wanted) box.y = Math.round(box.y - lift);
-    x += Math.max(...wanted.map(({ box }) => box.width)) + GAP.x;
+    x += Math.max(...column.map((id) => boxes.get(id)!.width + gaps.get(id)!));
   });
 }
 
@@ -51,11 +51,12 @@ export function layOut(graph: Graph, types: NodeTypes): GraphNode[] {
   const amongSiblings = graph.edges.filter((edge) => parents.get(edge.from) === parents.get(edge.to));
   const edges = groupBy(amongSiblings, (edge) => parents.get(edge.from));
   const boxes = new Map<string, Box>(graph.nodes.map((node) => [node.id, { x: 0, y: 0, ...CARD }]));
+  const gaps = new Map(graph.nodes.map((node) => [node.id, gapAfter(types, node)]));
   const loops = outsideIn(graph.nodes).filter((node) => members.has(node.id) || isLoop(types, node));
 
   for (const parent of [...loops.reverse().map((loop) => loop.id), null]) {
     const ids = members.get(parent)?.map((node) => node.id) ?? [];
-    arrange(ids, edges.get(parent) ?? [], boxes);
+    arrange(ids, edges.get(parent) ?? [], boxes, gaps);
     if (parent === null) break;
     const top = Math.min(...ids.map((id) => boxes.get(id)!.y));
     for (const id of ids) boxes.set(id, shifted(boxes.get(id)!, { x: LOOP_INSET.x, y: LOOP_INSET.y - top }));

@@ -15,7 +15,7 @@ import type { LiveStore } from "./liveRun";
 import { NodeCard } from "./NodeCard";
 import { NoteCard } from "./NoteCard";
 import { flowBuilder, type CardNode, type NoteNode, type Picture } from "./toFlow";
-import { FIT, useKeepCentred, useReveal } from "./useViewControls";
+import { FIT, useKeepInView, useReveal } from "./useViewControls";
 import { useWiring } from "./useWiring";
 import { Wire } from "./Wire";
 
@@ -76,7 +76,7 @@ export function Canvas({ picture, live, actions, onSelect, onOpen, reveal, tools
     [nodes, gesture],
   );
   useReveal(frame, picture, reveal);
-  useKeepCentred(frame);
+  useKeepInView(frame);
 
   const onChanges = useLatest((changeset: Iterable<NodeChange<CardNode | NoteNode> | EdgeChange>) => {
     const changes = [...changeset];

@@ -52,10 +52,11 @@ export function Ports({ data }: { data: CardData }) {
                 onClick={addAfter(port)}
               >
                 <IconPlus size={12} stroke={2.4} />
+                {name && <span>{name}</span>}
               </button>
             )}
-            {name && (
-              <span className="port-label" data-side={isLoose ? "loose" : "out"} style={style}>
+            {name && !isLoose && (
+              <span className="port-label" data-side="out" style={style}>
                 {name}
               </span>
             )}

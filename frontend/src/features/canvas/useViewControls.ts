@@ -1,4 +1,4 @@
-import { useReactFlow } from "@xyflow/react";
+import { getViewportForBounds, useReactFlow, type Rect, type Viewport } from "@xyflow/react";
 import { useEffect, type RefObject } from "react";
 import type { Point } from "@/graph/document";
 import { measureAbsolute } from "@/graph/geometry";
@@ -6,8 +6,8 @@ import { useLatest } from "@/ui/useLatest";
 import type { Picture } from "./toFlow";
 
 export const FIT = { maxZoom: 1, padding: 0.12 };
-const LEGIBLE_ZOOM = 0.7;
-const MARGIN = { x: 72, top: 48, bottom: 84 };
+const LEGIBLE_ZOOM = 0.55;
+const MARGIN = { x: 46, top: 44, bottom: 46 };
 
 /** How far to move a span so that it lies within bounds; its beginning wins if it is too long. */
 function nudge(from: number, to: number, low: number, high: number): number {
@@ -22,7 +22,7 @@ export function useReveal(frame: RefObject<HTMLElement | null>, picture: Picture
     if (!box || !frame.current) return;
     const { clientWidth: width, clientHeight: height } = frame.current;
     const view = flow.getViewport();
-    const zoom = view.zoom < LEGIBLE_ZOOM / 1.5 ? 1 : view.zoom;
+    const zoom = view.zoom < LEGIBLE_ZOOM ? 1 : view.zoom;
     const centred: Point = { x: (width - box.width) / 2 - box.x, y: (height - box.height) / 2 - box.y };
     const { x, y } = zoom === view.zoom ? view : centred;
     const [left, top] = [box.x * zoom + x, box.y * zoom + y];
@@ -40,15 +40,33 @@ export function useReveal(frame: RefObject<HTMLElement | null>, picture: Picture
   }, [request, reveal]);
 }
 
-/** When a panel opens below or beside the canvas, keep in the middle what was there. */
-export function useKeepCentred(frame: RefObject<HTMLElement | null>) {
+function showsAll(bounds: Rect, { x, y, zoom }: Viewport, { width, height }: DOMRectReadOnly, margin: number): boolean {
+  const [left, top] = [bounds.x * zoom + x - margin, bounds.y * zoom + y - margin];
+  return (
+    left >= 0 &&
+    top >= 0 &&
+    left + bounds.width * zoom + 2 * margin <= width &&
+    top + bounds.height * zoom + 2 * margin <= height
+  );
+}
+
+/** When a panel opens, a graph that was wholly in view stays so if it can still be read. Else the middle is kept. */
+export function useKeepInView(frame: RefObject<HTMLElement | null>) {
   const flow = useReactFlow();
   useEffect(() => {
     let last: DOMRectReadOnly | undefined;
     const observer = new ResizeObserver(([{ contentRect: now }]) => {
       if (last) {
-        const { x, y, zoom } = flow.getViewport();
-        void flow.setViewport({ x: x + (now.width - last.width) / 2, y: y + (now.height - last.height) / 2, zoom });
+        const view = flow.getViewport();
+        const centred = {
+          ...view,
+          x: view.x + (now.width - last.width) / 2,
+          y: view.y + (now.height - last.height) / 2,
+        };
+        const bounds = flow.getNodesBounds(flow.getNodes());
+        const fitted = getViewportForBounds(bounds, now.width, now.height, 0.01, view.zoom, "48px");
+        const isCut = showsAll(bounds, view, last, 0) && !showsAll(bounds, centred, now, 24);
+        void flow.setViewport(isCut && fitted.zoom >= LEGIBLE_ZOOM ? fitted : centred);
       }
       last = now;
     });

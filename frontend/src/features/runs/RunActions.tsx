@@ -1,6 +1,6 @@
 import { Button, Menu } from "@mantine/core";
 import { IconChevronDown, IconPlayerStopFilled, IconRepeat } from "@tabler/icons-react";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "react-router";
 import { useStore } from "zustand";
 import { api } from "@/api/client";
@@ -12,6 +12,13 @@ import { RaiseBudget } from "./RaiseBudget";
 export function RunActions({ run, detail, live }: { run: Run; detail: Schemas["RunDetail"]; live: LiveStore }) {
   const navigate = useNavigate();
   const isPartial = useStore(live, ({ stages }) => Object.values(stages).some((stage) => stage?.partial));
+  // A run's events end with it, but a dead letter is replayed or discarded later.
+  const stored = useQuery({
+    queryKey: ["run", run.id],
+    queryFn: () => api.get<Run>(`/runs/${run.id}`),
+    enabled: run.status === "failed",
+  });
+  const isDeadLetter = stored.data?.dead_letter;
   const follow = (next: Run) => navigate(`/runs/${next.id}`);
   const cancel = useMutation({ mutationFn: () => api.post(`/runs/${run.id}/cancel`) });
   const resume = useMutation({
@@ -20,7 +27,7 @@ export function RunActions({ run, detail, live }: { run: Run; detail: Schemas["R
   });
   const discard = useMutation({
     mutationFn: () => api.post<Run>(`/runs/${run.id}/discard`),
-    onSuccess: (now) => live.setState({ run: now }),
+    onSuccess: () => stored.refetch(),
   });
   const again = useMutation({
     mutationFn: () =>
@@ -38,14 +45,14 @@ export function RunActions({ run, detail, live }: { run: Run; detail: Schemas["R
     );
   }
   const overBudget = run.error?.code === "run.budget" && run.error.field !== "connection" && detail.document !== null;
-  const resumeLabel = run.dead_letter
+  const resumeLabel = isDeadLetter
     ? t("Replay", "다시 처리")
     : run.status === "succeeded"
       ? t("Retry failed items", "실패한 항목 재시도")
       : t("Resume", "이어서 실행");
   return (
     <>
-      {run.dead_letter && (
+      {isDeadLetter && (
         <Button size="xs" variant="default" onClick={() => discard.mutate()}>
           {t("Discard", "버리기")}
         </Button>

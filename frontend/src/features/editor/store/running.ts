@@ -1,6 +1,6 @@
 import { api, ApiError } from "@/api/client";
 import { parseJson, toJson } from "@/api/json";
-import { hasEnded, type Run, type Sample } from "@/api/types";
+import type { Run, Sample } from "@/api/types";
 import { createLiveStore, feed, NO_RUN } from "@/features/canvas/liveRun";
 import { findNode } from "@/graph/document";
 import { inputValues, isRequired, startInputs } from "@/graph/inputs";
@@ -32,7 +32,7 @@ export function running(store: EditorStore, userId: number, save: () => Promise<
   }
 
   live.subscribe(({ run }, before) => {
-    if (!run || !hasEnded(run.status) || run.status === before.run?.status) return;
+    if (!run || run.status === before.run?.status || run.status === "queued" || run.status === "running") return;
     void refreshSamples();
     const { document, panel, inspected } = store.getState();
     const failed = findNode(document, run.error?.node);
