@@ -79,13 +79,13 @@ def add(collection_id: str, given: Sequence[NewDocument]) -> list[str]:
         rows[name] = Document(
             collection_id=collection_id, name=name, blob_id=new.blob_id, source=new.source, metadata=new.metadata
         )
-    with transaction.atomic():
-        request_work(collection_id)
-        for names in in_batches(list(rows)):
-            retire(visible(collection_id).filter(name__in=names).exclude(status=Status.READY))
-        recent.forget()
-        Document.objects.bulk_create(rows.values(), batch_size=BATCH)
-        Blob.objects.filter(id__in=[new.blob_id for new in given if new.blob_id]).update(kept=True)
+    for some in in_batches(list(rows.values())):  # short commits, since embedded they hold up those of runs
+        with transaction.atomic():
+            request_work(collection_id)
+            retire(visible(collection_id).filter(name__in=[row.name for row in some]).exclude(status=Status.READY))
+            Document.objects.bulk_create(some)
+            Blob.objects.filter(id__in=[row.blob_id for row in some if row.blob_id]).update(kept=True)
+            recent.forget()
     return [row.id for row in rows.values()]
 
 

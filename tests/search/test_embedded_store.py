@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from apps.common.ids import new_id
+from apps.search import hooks
 from apps.search.store import location
 from apps.search.store.calls import Store
 from apps.search.store.shapes import MissingIndex, Point, Query
@@ -80,3 +81,14 @@ def test_the_child_ends_with_a_parent_that_is_killed(tmp_path):
         parent.kill()
 
     wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+
+
+async def test_the_health_row_does_not_start_the_store(monkeypatch):
+    [row] = await hooks.qdrant()
+    await location.url()
+    assert "indexes" in await row.probe()
+
+    monkeypatch.setattr(location, "_starting", None)
+
+    assert "first used" in await row.probe()
+    assert not location.is_started()

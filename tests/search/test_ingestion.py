@@ -111,6 +111,7 @@ def test_ingestion_goes_on_from_its_checkpoint_after_a_kill(install, server):
     ]
 
 
+@pytest.mark.full
 @pytest.mark.profile("embedded")
 def test_a_lost_index_is_rebuilt_from_the_database(install, server):
     xgen = install()
@@ -127,6 +128,7 @@ def test_a_lost_index_is_rebuilt_from_the_database(install, server):
     assert embedded(server).count(PETS["b"]) == 1
 
 
+@pytest.mark.full
 @pytest.mark.profile("embedded")
 def test_without_the_model_a_document_says_how_to_bring_it(install, tmp_path):
     xgen = install(env={"HF_ASSETS_CACHE": tmp_path, "XGEN_EMBEDDING_MODEL_DIR": tmp_path / "absent"})
@@ -136,6 +138,7 @@ def test_without_the_model_a_document_says_how_to_bring_it(install, tmp_path):
     assert error["code"] == "search.no_model" and "XGEN_EMBEDDING_MODEL_DIR" in error["message"]
 
 
+@pytest.mark.full
 @pytest.mark.profile("cluster")
 def test_a_store_that_is_down_opens_its_breaker_and_loses_no_document(install, server):
     xgen = install(env={"XGEN_BREAKER_SECONDS": 1})

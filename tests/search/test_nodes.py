@@ -1,3 +1,5 @@
+import pytest
+
 from tests.harness import Flow
 from tests.search import files
 
@@ -65,6 +67,7 @@ def test_anothers_collection_looks_like_none_and_points_at_the_field(xgen, colle
     assert (error["code"], error["field"]) == ("search.unknown_collection", "collection")
 
 
+@pytest.mark.full
 def test_xgen_run_searches_beside_a_server(xgen, collection):
     collection.add({"a": "Refunds take five days."})
     flow = (

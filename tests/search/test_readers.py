@@ -1,7 +1,9 @@
+import os
 import unicodedata
 
 import pytest
 
+from apps.search.ingestion import reading
 from apps.search.readers.__main__ import outcome
 from tests.search import files
 
@@ -104,3 +106,12 @@ def test_markdown_keeps_words_in_angle_brackets(read):
 )
 def test_a_file_that_cannot_be_read_says_why(read, name, content, code):
     assert read(name, content) == f"document.{code}"
+
+
+async def test_a_file_that_never_ends_fails_and_leaves_the_next_for_another_process(tmp_path, monkeypatch):
+    os.mkfifo(endless := tmp_path / "endless")
+    monkeypatch.setattr(reading, "TIME_LIMIT_SECONDS", 0.5)
+
+    outcomes = await reading._read([{"path": str(endless), "file_name": "a.txt"}, {"text": "Next."}])
+
+    assert [found["error"]["code"] for found in outcomes] == ["document.too_large"]

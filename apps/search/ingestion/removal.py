@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from apps.common.db import db
 from apps.search import indexes
-from apps.search.documents import BATCH, Status
+from apps.search.documents import BATCH, Status, in_batches
 from apps.search.ingestion.leases import Lease
 from apps.search.models import Chunk, Document, Embedding, Index
 from apps.search.store import location, open_store
@@ -53,10 +53,15 @@ def release_blobs(blob_ids: Iterable[str | None]) -> None:
     unused.exclude(Exists(Document.objects.filter(blob=OuterRef("pk")))).update(kept=False)
 
 
-def delete_unused_embeddings(collection_id: str) -> None:
-    in_use = Chunk.objects.filter(collection_id=collection_id).values("digest")
-    keys = [index.embedder.key for index in indexes.current(collection_id).values()]
-    Embedding.objects.filter(collection_id=collection_id).exclude(embedder__in=keys, digest__in=in_use).delete()
+async def delete_unused_embeddings(lease: Lease) -> None:
+    def unused() -> list[int]:
+        in_use = Chunk.objects.filter(collection_id=lease.collection_id).values("digest")
+        keys = [index.embedder.key for index in indexes.current(lease.collection_id).values()]
+        kept = Embedding.objects.filter(collection_id=lease.collection_id)
+        return list(kept.exclude(embedder__in=keys, digest__in=in_use).values_list("id", flat=True))
+
+    for ids in in_batches(await db(unused), CHUNKS_AT_ONCE):
+        await lease.write(lambda _, some: Embedding.objects.filter(id__in=some).delete(), ids)
 
 
 async def drop_retired(collection_id: str | None) -> None:

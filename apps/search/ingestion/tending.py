@@ -40,7 +40,7 @@ async def tend(lease: Lease) -> None:
             break
         signals.send(PROGRESS, lease.collection_id)
     await removal.drop_retired(lease.collection_id)
-    await lease.write(removal.delete_unused_embeddings)
+    await removal.delete_unused_embeddings(lease)
 
 
 async def _fill(lease: Lease, index: Index, *, last_chance: bool = False) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from apps.common import signals
 from apps.common.db import db
 from apps.common.recent import recent
-from apps.search.documents import PENDING, Status, in_batches
+from apps.search.documents import PENDING, Status
 from apps.search.ingestion import worker
 from apps.search.ingestion.leases import PROGRESS
 from apps.search.models import Collection, Document
@@ -22,23 +22,17 @@ def _on_progress(collection_id: str) -> None:
             event.set()
 
 
-def _pending(ids: Sequence[str]) -> list[str]:
-    unfinished = Document.objects.filter(status__in=PENDING).values_list("id", flat=True)
-    return [found for some in in_batches(ids) for found in unfinished.filter(id__in=some)]
-
-
 async def until_settled(collection_id: str, ids: Sequence[str], progress: Callable[[int, int], None]) -> None:
-    """Return once each document is ready, failed or removed."""
+    """Return once each document is ready, failed or removed. Ids sort by time, so one range covers any number."""
+    span = (min(ids, default=""), max(ids, default=""))
+    pending = Document.objects.filter(collection_id=collection_id, status__in=PENDING, id__range=span)
     _waiting[changed := asyncio.Event()] = collection_id
     try:
-        left = ids
-        while left := await db(_pending, left):
-            progress(len(ids) - len(left), len(ids))
-            await worker.stand_in(collection_id)
-            if not await db(_pending, left[-1:]):
-                continue
-            with suppress(TimeoutError):
-                await asyncio.wait_for(changed.wait(), 2)
+        while left := await db(pending.count):
+            progress(max(len(ids) - left, 0), len(ids))
+            if not await worker.stand_in(collection_id):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(changed.wait(), 2)
             changed.clear()
     finally:
         del _waiting[changed]

@@ -30,10 +30,12 @@ def _on_work(_: str) -> None:
     _wake.set()
 
 
-async def stand_in(collection_id: str) -> None:
+async def stand_in(collection_id: str) -> bool:
     """In a process with no worker, such as `xgen run`, do the collection's work unless another process has it."""
-    for lease in [] if _serving else await db(claim, 1, pk=collection_id):
+    leases = [] if _serving else await db(claim, 1, pk=collection_id)
+    for lease in leases:
         await work_on(lease)
+    return bool(leases)
 
 
 async def serve() -> None:

@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -93,7 +94,10 @@ async def _documents(params: Params, ctx: Context) -> list[NewDocument]:
                 ko=f"표에 “{name}” 열이 없습니다. 있는 열: {', '.join(known)}.",
                 field="columns",
             )
-    rows = await data.rows(ctx.files, table, MAX_ROWS)
+    return await asyncio.to_thread(_from_rows, params, await data.rows(ctx.files, table, MAX_ROWS), known)
+
+
+def _from_rows(params: Params, rows: Sequence[Mapping[str, Any]], known: Sequence[str]) -> list[NewDocument]:
     passages = [
         {
             "text": _row_text(row, params.columns or known),
