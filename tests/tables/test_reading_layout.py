@@ -26,6 +26,7 @@ SAVED = {
     "export details": lambda body: "작성자,재무팀\n작성일,2026-03-04\n" + HEADER + body,
     "separator line": lambda body: "sep=,\n" + HEADER + body,
     "units": lambda body: HEADER + ",,개,원\n" + body,
+    "no units": lambda body: HEADER + ",,,-\n" + body,
     "groups": lambda body: "구분,,판매,\n" + HEADER + body,
     "empty rows": lambda body: HEADER + "\n" + body.replace("7.00\n", "7.00\n,,,\n \n"),
     "bare separators": lambda body: HEADER + body + ",,,\n , ,,\n",

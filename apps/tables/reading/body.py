@@ -41,6 +41,8 @@ class Body:
             tail.append([] if blank else row)
             if len(tail) > edges.TAIL_ROWS and (settled := tail.popleft()):
                 yield settled
+        if trim_totals and tail and edges.is_total(tail[-1]):  # under the footnotes
+            self.totals.append(tail.pop())
         last = list(tail)
         cut = edges.footnotes_start(last, self.head) if trim_footnotes else len(last)
         if remarks := ["".join(row) for row in last[cut:] if row]:

@@ -136,7 +136,8 @@ class Head:
         row, above, kinds = self.rows[index], self.rows[index - 1], self.kinds[index]
         if all(kind in ("", "placeholder") for kind in kinds):
             # A rule, or a row of units with none in it.
-            return self.width > 1 and self.filled[index] in (sorted(self.typed), self.filled[index - 1])
+            filled = self.filled[index]
+            return self.width > 1 and (filled == self.filled[index - 1] or set(filled) <= self.typed.keys())
         if self._is_data(index):
             return False
         labelled = [column for column in self.typed if kinds[column] in ("text", "number")]

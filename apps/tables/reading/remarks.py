@@ -40,7 +40,7 @@ def note_columns(columns: Sequence[TextColumn], reading: Reading) -> None:
                 f"“{column.name}” 열에는 {min(column.seen)} 같은 숫자가 있습니다. 날짜라면 형식을 바꾸세요.",
             )
     for column in [column for column in columns if column.plan.odd][:MOST_ODD_COLUMNS]:
-        odd = listed([column.plan.odd])
+        odd = listed([column.plan.odd or ""])
         reading.note(
             f"Column “{column.name}” is text because it holds {odd}.",
             f"“{column.name}” 열은 {odd} 값이 있어 텍스트로 읽었습니다.",

@@ -58,6 +58,7 @@ function startingParams(document: WorkflowDocument, type: NodeType, source: Grap
     const widget = field["x-ui"]?.widget;
     if (widget === "sql" && type.category === "tables" && from?.gives) params[name] = `select * from ${source.id}`;
     if (widget === "file" && file && name === "file") params[name] = refer(file.name);
+    if (widget === "file" && name === "file" && source.type === "file.named") params[name] = refer("file");
   }
   if (type.type === "output" && output) params.values = { [output]: refer(output) };
   if (type.type === "for_each" && from?.gives) params.items = refer("table");

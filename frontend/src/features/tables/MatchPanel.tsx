@@ -14,7 +14,7 @@ export default function MatchPanel({ sample }: NodePanelProps) {
     right_unmatched: t("Right rows with no match", "일치하지 않은 오른쪽 행"),
   };
   const counts = Object.entries(names).flatMap(([output, name]) => {
-    const table = sample?.step.outputs?.[output];
+    const table = (sample?.step.outputs as Record<string, unknown> | null | undefined)?.[output];
     return isTable(table) ? [{ name, rows: table.row_count, warns: table.row_count > 0 && output !== "matched" }] : [];
   });
   if (!counts.length || sample?.stale) return null;
