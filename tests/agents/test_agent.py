@@ -96,8 +96,8 @@ def test_an_effect_waits_for_approval_and_a_rejected_one_never_happens(api, mode
     api.wait(run, "waiting")
     assert server.count("/pay") == 0
 
-    assert decide(api, run, True)["details"] == {"tool": "pay", "arguments": {"to": "Mina"}}
-    assert decide(api, run, False, "Not Jun")["details"]["arguments"] == {"to": "Jun"}
+    assert decide(api, run, True)["details"] == {"to": "Mina"}
+    assert decide(api, run, False, "Not Jun")["details"] == {"to": "Jun"}
 
     assert api.wait(run, "succeeded")["outputs"]["text"] == "One paid."
     assert (server.count("/pay"), len(model.requests)) == (1, 3)
@@ -161,6 +161,7 @@ def test_after_a_kill_it_goes_on_from_its_last_tool_call(install, model, server)
     assert model.requests[2].turns == model.requests[1].turns
 
 
+@pytest.mark.full
 @embedded
 def test_nothing_is_traced_even_if_the_environment_asks(install, model, server):
     address = server.on("/runs/multipart", {}).removesuffix("/runs/multipart")

@@ -132,6 +132,7 @@ def test_a_workflow_that_is_no_chat_says_what_it_lacks(api, flow, code):
     assert api.post(f"/workflows/{api.publish(flow)}/chat", json={"message": "Hi"}).json()["error"]["code"] == code
 
 
+@pytest.mark.full
 def test_checkpoints_and_conversations_go_with_their_runs(install, model):
     xgen = install("web", "worker")
     api = xgen.client()

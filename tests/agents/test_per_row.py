@@ -106,6 +106,7 @@ def test_a_sample_is_scored_and_priced_then_not_paid_for_again_and_never_applies
     assert api.outputs(per_row(connection, 100, sample=10))["table"]["row_count"] == 100
 
 
+@embedded
 @pytest.mark.parametrize(("reuse", "calls"), [(True, 5 + 3), (False, 5 + 8)])
 def test_next_weeks_run_can_pay_for_new_rows_only(api, model, connection, reuse, calls):
     flow = per_row(connection, "{{ start.rows }}", reuse=reuse)
@@ -158,6 +159,7 @@ def test_429s_fail_no_row(api, model, connection):
     assert (run["outputs"]["table"]["row_count"], api.step(run, "each", path="")["partial"]) == (3, False)
 
 
+@pytest.mark.full
 @embedded
 def test_an_outage_is_waited_out(install, model):
     api = install(env={"XGEN_BREAKER_SECONDS": 0.5}).client("admin", "mina")

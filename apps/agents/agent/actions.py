@@ -89,7 +89,7 @@ class Agent:
             return result(f"Error: {error.message}")
 
     async def ask_person(self, request: dict[str, Any]) -> dict[str, str]:
-        details = {"tool": request["tool"], "arguments": exact_json.loads(request["arguments"])}
+        details = exact_json.loads(request["arguments"])
         decision = await self.ctx.ask(request["key"], title=request["tool"], details=details, approvers=self.approvers)
         refusal = f"Not done: a person rejected this call. Do not try it again. {decision.comment}".strip()
         return {"refusal": "" if decision.outcome == "approved" else refusal}

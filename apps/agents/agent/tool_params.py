@@ -15,7 +15,7 @@ KINDS = {
     "table_data": ("TableData", "TableData"),
 }
 APPROVALS = {
-    "effects": ("Before a tool that changes something outside", "외부에 영향을 주는 도구를 쓰기 전"),
+    "effects": ("If it changes something outside", "외부에 영향을 줄 때"),
     "always": ("Before every call", "모든 호출 전"),
     "never": ("Never", "묻지 않음"),
 }

@@ -26,7 +26,7 @@ export function LiveAnswer({ run, onDone }: { run: string; onDone(): void }) {
   return (
     <Stack gap={8} aria-busy>
       {text && <Markdown>{text}</Markdown>}
-      {live.status === "waiting" && <PendingApprovals run={run} />}
+      {live.status === "waiting" && <PendingApprovals key={live.pauses} run={run} />}
       <Group gap={8}>
         <Loader type="dots" size="xs" />
         <Text size="xs" c="dimmed">

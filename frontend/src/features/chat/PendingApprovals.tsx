@@ -10,6 +10,7 @@ export function PendingApprovals({ run }: { run: string }) {
     queryKey: ["/approvals", { run }],
     queryFn: () => api.get<Page<Approval>>("/approvals", { run, outcome: "pending" }),
     gcTime: 0,
+    refetchOnMount: "always",
   });
   const decide = useMutation({
     mutationFn: ({ id, approve }: { id: string; approve: boolean }) => api.post(`/approvals/${id}/decide`, { approve }),

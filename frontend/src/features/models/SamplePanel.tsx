@@ -1,7 +1,9 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import { useStore } from "zustand";
+import { api } from "@/api/client";
 import { asText, type Numeric } from "@/api/json";
-import { hasEnded, type TableHandle } from "@/api/types";
+import { hasEnded, type Schemas, type TableHandle } from "@/api/types";
 import { useEditor, useEditorState } from "@/features/editor/store/editor";
 import { useNodeScope } from "@/form/scope";
 import { t } from "@/i18n";
@@ -77,6 +79,14 @@ export default function SamplePanel({ node, sample, setParams }: NodePanelProps)
   const answered = outputs ? outputs.table.row_count + outputs.failed.row_count : 0;
   const known = outputs?.estimate.known ?? 0;
 
+  // With that run's inputs, which this browser may not have.
+  const retry = useMutation({
+    mutationFn: async (failed: string) => {
+      const { inputs } = await api.get<Schemas["RunDetail"]>(`/runs/${failed}/detail`);
+      await editor.start({ until: node.id }, inputs);
+    },
+  });
+
   function run(rows?: number) {
     setParams({ sample: rows });
     // Not forced, so that rows already answered are not paid for again.
@@ -117,9 +127,11 @@ export default function SamplePanel({ node, sample, setParams }: NodePanelProps)
               <Text size="sm" c="var(--bad)">
                 {t(`${formatRows(outputs.failed.row_count)} failed.`, `${formatRows(outputs.failed.row_count)} 실패`)}
               </Text>
-              {sample?.step.partial &&
-                !sample.stale &&
-                button(t("Retry those", "실패한 행만 재시도"), size || undefined)}
+              {sample?.step.partial && !sample.stale && (
+                <Button size="xs" variant="default" disabled={running} onClick={() => retry.mutate(sample.run)}>
+                  {t("Retry those", "실패한 행만 재시도")}
+                </Button>
+              )}
             </Group>
           )}
         </Stack>

@@ -45,7 +45,8 @@ function Values({ values }: { values: unknown }) {
 function useStream(live: LiveStore, step: Step) {
   return useStore(live, ({ streams }) => {
     const stream = streams[step.node];
-    return stream?.path === step.path && stream.attempt === step.attempt ? stream : undefined;
+    const isPart = stream?.path.startsWith(`${step.path && `${step.path}/`}${step.node}:`);
+    return isPart || (stream?.path === step.path && stream.attempt === step.attempt) ? stream : undefined;
   });
 }
 
