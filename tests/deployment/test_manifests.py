@@ -1,4 +1,4 @@
-"""No container engine or Kubernetes runs here, so the manifests are held against the code and a real RabbitMQ."""
+"""The manifests, held against the code and a real RabbitMQ. These tests need no container engine."""
 
 import re
 import secrets
