@@ -52,6 +52,6 @@ def test_the_wheel_carries_all_that_it_needs(install, totals, sales, tmp_path):
 def test_pip_installs_it_from_a_git_url(install, totals, sales, tmp_path):
     venv = tmp_path / "venv"
     run(sys.executable, "-m", "venv", venv)
-    run(venv / "bin/pip", "install", "--quiet", f"git+{ROOT.as_uri()}")
+    run(venv / "bin/pip", "install", "--quiet", "--no-compile", f"git+{ROOT.as_uri()}")
 
     use_it(install, venv, totals, sales)
