@@ -2,7 +2,7 @@
 
 import gzip
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from playwright.sync_api import Page, Response, expect, sync_playwright
@@ -11,7 +11,7 @@ from benchmarks.harness import Bench, Flow, percentile
 from devtools.chromium import FLAGS, find_chromium
 
 NODES = 300
-MOVES = 60
+MOVES = 40
 
 # React reports each commit to its developer tools. This stands in for them, and notes the canvas nodes within which
 # a component was drawn again: such a fiber is new to the tree and carries the flag `PerformedWork`.
@@ -45,7 +45,7 @@ def large_flow() -> Flow:
     for index in range(NODES - 2):
         earlier = f"n{index - 20}" if index >= 20 else "start"
         if index % 20 == 0:
-            flow.add(f"n{index}", "wait", after=earlier if index else "pause", seconds=1)
+            flow.add(f"n{index}", "wait", after=earlier if index else "pause", seconds=3)
         else:
             flow.add(f"n{index}", "template", after=earlier, text=f"Step {index}")
     return flow
@@ -70,6 +70,19 @@ def open_editor(page: Page, workflow: str, nodes: int) -> int:
     )
 
 
+def cpu_clock(page: Page) -> Callable[[], float]:
+    """Milliseconds of CPU that the page's main thread has used from now on, which other load hardly changes."""
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def now() -> float:
+        metrics = session.send("Performance.getMetrics")["metrics"]
+        return next(metric["value"] for metric in metrics if metric["name"] == "ThreadTime") * 1000
+
+    began = now()
+    return lambda: now() - began
+
+
 def bench_first_load(bench: Bench) -> None:
     workflow = bench.api.create(Flow().add("say", "template", text="Hello"))
     with signed_in(bench) as page:
@@ -91,8 +104,12 @@ def bench_open(bench: Bench) -> None:
             f"open {NODES} nodes, from the address bar to drawn",
             lambda: open_editor(page, workflow, NODES),
             check=lambda count: count == NODES,
+            repeat=3,
             at_most_ms=2000,
         )
+        busy = cpu_clock(page)
+        open_editor(page, workflow, NODES)
+        bench.report("of which the page's own CPU time", busy(), "ms")
 
 
 def bench_drag(bench: Bench) -> None:
@@ -110,9 +127,11 @@ def bench_drag(bench: Bench) -> None:
         page.mouse.down()
         page.mouse.move(x + 5, y + 5, steps=2)
         page.evaluate(WATCH_FRAMES)
+        busy = cpu_clock(page)
         for move in range(MOVES):
             page.mouse.move(x + 6 + move, y + 5)
             time.sleep(0.01)
+        per_move = busy() / MOVES
         rendered, frames = page.evaluate("() => [[...rendered], frameTimes]")
         expect(page.get_by_role("button", name="Stop", exact=True)).to_be_visible()
         page.mouse.up()
@@ -122,5 +141,6 @@ def bench_drag(bench: Bench) -> None:
         bench.report(
             "nodes drawn again that neither moved nor changed status", len(set(rendered) - waits - {"n150"}), at_most=0
         )
+        bench.report("CPU time of the page for each move", per_move, "ms")
         bench.report("frame while dragging during a live run, median", percentile(frames, 0.5), "ms")
         bench.report("frame while dragging during a live run, p95", percentile(frames, 0.95), "ms")

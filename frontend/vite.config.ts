@@ -6,6 +6,10 @@ import { nodeIcons } from "./build/nodeIcons.ts";
 
 const server = process.env.XGEN_URL ?? "http://127.0.0.1:8000";
 
+const COMMON =
+  /node_modules.(@mantine.\w+.(styles|esm.\w+[\\/]\w)|@tabler|react-dom|react-router|@tanstack.react-query)/;
+const SELDOM = /components.(NumberInput|TagsInput|MultiSelect|Pill|Autocomplete|Password|Drawer|Accordion|Slider|Chip)/;
+
 export default defineConfig(({ command }) => ({
   base: command === "build" ? "/static/app/" : "/",
   cacheDir: ".cache/vite",
@@ -24,7 +28,7 @@ export default defineConfig(({ command }) => ({
         // Left alone, what the pages share becomes some hundred tiny files, each a request.
         codeSplitting: {
           groups: [
-            { name: "libraries", test: /node_modules.(@mantine|@tabler|react-dom|react-router|@tanstack.react-query)/ },
+            { name: "libraries", test: (id) => COMMON.test(id) && !SELDOM.test(id) },
             { name: "shared", test: /src.(api|graph|i18n|plugins|ui|form)[\\/](?!.*(Rendered|widgets|expression))/ },
           ],
         },

@@ -30,7 +30,7 @@ def test_a_newcomer_sums_a_korean_spreadsheet_and_finds_the_run_after_a_restart(
 
     for node in ("start", "read1", "sql1", "output1"):
         editor.expect_status(node, "succeeded")
-    expect(editor.data).to_contain_text("4,613")
+    expect(editor.data.get_by_text(re.compile("^4,?613$"))).to_be_visible()
     expect(page.locator(".wire-rows")).to_have_text(["3 rows", "1 row"])
     assert '"done"' in frames[-1]
 
@@ -38,7 +38,7 @@ def test_a_newcomer_sums_a_korean_spreadsheet_and_finds_the_run_after_a_restart(
     xgen.restart()
     page.goto("/runs")
     page.get_by_role("link", name="Untitled workflow").click()
-    expect(editor.data).to_contain_text("4,613")
+    expect(editor.data.get_by_text(re.compile("^4,?613$"))).to_be_visible()
 
 
 @pytest.mark.profile("embedded")

@@ -5,7 +5,7 @@ import { measureAbsolute } from "@/graph/geometry";
 import { useLatest } from "@/ui/useLatest";
 import type { Picture } from "./toFlow";
 
-export const FIT = { maxZoom: 1, padding: 0.12 };
+export const FIT = { maxZoom: 1, padding: "56px" } as const;
 const LEGIBLE_ZOOM = 0.55;
 const MARGIN = { x: 46, top: 44, bottom: 46 };
 

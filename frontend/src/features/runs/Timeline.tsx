@@ -1,5 +1,5 @@
 import "./runs.css";
-import { Checkbox, Group, NumberInput, Text, UnstyledButton } from "@mantine/core";
+import { Checkbox, Group, Text, TextInput, UnstyledButton } from "@mantine/core";
 import { useState } from "react";
 import type { Step } from "@/api/types";
 import type { LiveStore } from "@/features/canvas/liveRun";
@@ -24,8 +24,8 @@ interface Props {
 /** Steps and their attempts in the order they began, each with a bar for when it ran. */
 export function Timeline({ runId, live, node, under, chosen, onChoose, titleOf }: Props) {
   const [failedOnly, setFailedOnly] = useState(false);
-  const [item, setItem] = useState<number | string>("");
-  const within = under && typeof item === "number" ? { path: under + (item - 1) } : { under };
+  const [item, setItem] = useState("");
+  const within = under && item ? { path: under + (Number(item) - 1) } : { under };
   const list = useSteps(runId, live, { node, ...within, status: failedOnly ? "failed" : undefined });
   const times = list.items.flatMap((step) => [step.started_at, step.ended_at ?? step.started_at].map(Date.parse));
   const [first, last] = [Math.min(...times), Math.max(...times)];
@@ -35,15 +35,15 @@ export function Timeline({ runId, live, node, under, chosen, onChoose, titleOf }
     <div>
       <Group gap="md" mb={6} px={8}>
         {under && (
-          <NumberInput
+          <TextInput
             size="xs"
             w={120}
             min={1}
-            allowDecimal={false}
+            type="number"
             aria-label={t("Item number", "항목 번호")}
             placeholder={t("Item number", "항목 번호")}
             value={item}
-            onChange={setItem}
+            onChange={(event) => setItem(event.currentTarget.value)}
           />
         )}
         <Checkbox

@@ -1,14 +1,16 @@
 import { ActionIcon, Button, CloseButton, Menu, Tabs } from "@mantine/core";
 import { IconCopy, IconDots, IconPlayerPlayFilled, IconPlayerTrackNext, IconTrash } from "@tabler/icons-react";
 import { useIsMutating } from "@tanstack/react-query";
+import { lazy, Suspense } from "react";
 import { TypeIcon } from "@/features/canvas/TypeIcon";
 import { findNode, nodeTitle, typeOf } from "@/graph/document";
 import { changeNode } from "@/graph/edits";
 import { t } from "@/i18n";
 import { NameInput } from "@/ui/NameInput";
 import { useEditor, useEditorState } from "../store/editor";
-import { NodeSettings } from "./NodeSettings";
 import { Parameters } from "./Parameters";
+
+const NodeSettings = lazy(() => import("./NodeSettings"));
 
 function NodeMenu({ id }: { id: string }) {
   const editor = useEditor();
@@ -80,7 +82,9 @@ export function Inspector() {
           <Parameters node={node} />
         </Tabs.Panel>
         <Tabs.Panel value="settings" className="dock-body">
-          <NodeSettings node={node} />
+          <Suspense>
+            <NodeSettings node={node} />
+          </Suspense>
         </Tabs.Panel>
       </Tabs>
     </>

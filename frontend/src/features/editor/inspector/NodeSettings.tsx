@@ -1,36 +1,15 @@
-import { Group, NumberInput, Radio, Select, Stack, TextInput } from "@mantine/core";
+import { Group, NumberInput, Select, Stack, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { isLoop, nodeTitle, type GraphNode } from "@/graph/document";
-import { changeNode, fitsInLoop, renameIds, reparent } from "@/graph/edits";
+import { fitsInLoop, renameIds, reparent } from "@/graph/edits";
 import { CARD, freeSpot, LOOP_INSET, measure } from "@/graph/geometry";
 import { isName } from "@/graph/references";
 import { withContents } from "@/graph/topology";
 import { t } from "@/i18n";
 import { isComposing } from "@/ui/keys";
 import { useEditor, useEditorState } from "../store/editor";
+import { JoinRule, useChange } from "./JoinRule";
 import { Wires } from "./Wires";
-
-function useChange(node: GraphNode) {
-  const editor = useEditor();
-  return (changes: Partial<GraphNode>) =>
-    editor.edit((document) => changeNode(document, node.id, changes), `${Object.keys(changes)} ${node.id}`);
-}
-
-export function JoinRule({ node }: { node: GraphNode }) {
-  const change = useChange(node);
-  return (
-    <Radio.Group
-      label={t("With several wires coming in, run", "들어오는 연결선이 여럿일 때")}
-      value={node.join ?? null}
-      onChange={(join) => change({ join: join as GraphNode["join"] })}
-    >
-      <Stack gap={6} mt={6}>
-        <Radio value="all" label={t("only if all of them deliver", "모두 도착해야 실행")} />
-        <Radio value="any" label={t("if any of them delivers (the default)", "하나라도 도착하면 실행(기본)")} />
-      </Stack>
-    </Radio.Group>
-  );
-}
 
 function NodeId({ node }: { node: GraphNode }) {
   const editor = useEditor();
@@ -99,7 +78,7 @@ function Container({ node }: { node: GraphNode }) {
 const BOUNDED = { clampBehavior: "strict", hideControls: true, allowNegative: false } as const;
 const given = (value: number | string) => (value === "" || Number.isNaN(Number(value)) ? undefined : Number(value));
 
-export function NodeSettings({ node }: { node: GraphNode }) {
+export default function NodeSettings({ node }: { node: GraphNode }) {
   const change = useChange(node);
   const isUnsafe = useEditorState((state) => state.validation.nodes[node.id]?.effect === "unsafe");
   const retry = typeof node.retry === "number" ? { times: node.retry } : (node.retry ?? {});

@@ -9,7 +9,7 @@ import { t, tx } from "@/i18n";
 import { contributed, type NodePanel } from "@/plugins";
 import { ErrorAlert } from "@/ui/states";
 import { useEditor, useEditorState } from "../store/editor";
-import { JoinRule } from "./NodeSettings";
+import { JoinRule } from "./JoinRule";
 
 function Panels({ node, place }: { node: GraphNode; place: NodePanel["place"] }) {
   const editor = useEditor();
