@@ -37,7 +37,7 @@ def test_a_newcomer_sums_a_korean_spreadsheet_and_finds_the_run_after_a_restart(
     page.goto("about:blank")
     xgen.restart()
     page.goto("/runs")
-    page.get_by_role("link", name="Untitled workflow").click()
+    page.get_by_role("link", name="Untitled workflow").first.click()
     expect(editor.data.get_by_text(re.compile("^4,?613$"))).to_be_visible()
 
 

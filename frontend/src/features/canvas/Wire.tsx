@@ -33,6 +33,9 @@ export const Wire = memo((props: EdgeProps<WireEdge>) => {
   const ports = stage?.ports?.length ? stage.ports : stage?.status === "succeeded" ? [DEFAULT_PORT] : [];
   const delivered = hasLeft && !stale && ports.includes(port);
   const rows = delivered && (port === DEFAULT_PORT || ports.length === 1) ? rowCount(stage) : undefined;
+  // A named in-port has its own label, so the count keeps to the other end.
+  const away = props.targetY < props.sourceY ? 16 : -8;
+  const label = edge.to_port ? { x: props.sourceX - x + 26, y: props.sourceY - y + away } : { y: -6 };
 
   return (
     <g
@@ -44,7 +47,7 @@ export const Wire = memo((props: EdgeProps<WireEdge>) => {
       <BaseEdge path={path} />
       <g transform={`translate(${x} ${y})`}>
         {rows !== undefined && (
-          <text className="wire-rows" y={-6}>
+          <text className="wire-rows" {...label}>
             {formatRows(rows)}
           </text>
         )}
