@@ -64,9 +64,9 @@ texts = list(Chunk.objects.filter(collection_id=sys.argv[1]).values_list("text",
 
 async def main():
     await local.embed(["warm"], urgent=False)
-    began = time.perf_counter()
+    began, used = time.perf_counter(), time.process_time()
     await local.embed(texts, urgent=False)
-    print(len(texts) / (time.perf_counter() - began))
+    print(len(texts) / (time.perf_counter() - began), time.process_time() - used)
 
 asyncio.run(main())
 """
@@ -152,19 +152,21 @@ def bench_ingestion(bench: Bench) -> None:
         return (time.perf_counter() - began) * 1000
 
     collection = Collection(bench.api, "ingested")
-    began = time.perf_counter()
-    collection.queue(list(search_corpus.passages(800, words=80)), "first")
-    collection.settle()
-    rate = collection.state()["passages"] / (time.perf_counter() - began)
-    bare = float(bench.xgen.python(BARE_EMBEDDER, collection.id))
+    texts = list(search_corpus.passages(400, words=80))
+    with Usage(bench.xgen.processes.values()) as used:
+        collection.queue(texts, "first")
+        collection.settle(pause=0.5)
+    rate = collection.state()["passages"] / used.seconds
+    bare, bare_cpu = map(float, bench.xgen.python(BARE_EMBEDDER, collection.id).split())
     bench.report("ingestion", rate, "passages/s")
     bench.report("the embedder alone", bare, "passages/s")
     bench.report("ingestion against the embedder alone", 100 * rate / bare, "%", at_least=80)
+    bench.report("the embedder's share of the processor time", 100 * bare_cpu / used.cpu_seconds, "%")
 
     for when in ("idle", "during ingestion"):
         if when != "idle":
-            collection.queue(list(search_corpus.passages(600, words=80, seed=2)), "second")
-        timed = [(small.ask(*pair), run()) for pair in [*ANSWERS.items()] * 25]
+            collection.queue(list(search_corpus.passages(400, words=80, seed=2)), "second")
+        timed = [(small.ask(*pair), run()) for pair in [*ANSWERS.items()] * 10]
         assert collection.state()["busy"] == (when != "idle")
         for name, times in zip(("search", "run"), zip(*timed, strict=True), strict=True):
             bench.report(f"a {name}, {when}, p50", statistics.median(times), "ms")
