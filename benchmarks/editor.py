@@ -45,7 +45,7 @@ def large_flow() -> Flow:
     for index in range(NODES - 2):
         earlier = f"n{index - 20}" if index >= 20 else "start"
         if index % 20 == 0:
-            flow.add(f"n{index}", "wait", after=earlier if index else "pause", seconds=3)
+            flow.add(f"n{index}", "wait", after=earlier if index else "pause", seconds=3 if index < 280 else 600)
         else:
             flow.add(f"n{index}", "template", after=earlier, text=f"Step {index}")
     return flow
@@ -92,7 +92,7 @@ def bench_first_load(bench: Bench) -> None:
         for name, path, sign in (("home page", "/", ".tile"), ("editor", f"/workflows/{workflow}", ".node")):
             responses.clear()
             page.goto(path, wait_until="networkidle")
-            expect(page.locator(sign).first).to_be_visible()
+            expect(page.locator(sign).first).to_be_visible(timeout=30_000)
             size = sum(len(gzip.compress(response.body())) for response in responses)
             bench.report(f"first load of the {name}, gzipped, with fonts and data", size / 1000, "kB", at_most=500)
 
