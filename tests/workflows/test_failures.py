@@ -80,3 +80,13 @@ def test_a_fixed_run_resumes_at_its_failed_node_without_repeating_calls(api, ser
     assert (server.count("/paid"), server.count("/each"), again["id"]) == (1, 2, resumed["id"])
     assert api.step(resumed, "paid")["origin"] == "reused"
     assert api.call("GET", f"/runs/{failed['id']}") == failed
+
+
+def test_resuming_does_not_repeat_an_effect_that_would_be_just_the_same(api, server):
+    flow = Flow().add("loop", "for_each", items=[1], on_item_error="continue")
+    flow.add("source", "http.request", parent="loop", url=server.on("/source", 404, 410))
+    flow.add("post", "http.request", method="POST", url=server.on("/post"), body={"gaps": "{{ len(loop.failed) }}"})
+    failed = api.run(flow.add("mail", "http.request", method="POST", url=server.on("/mail", 400, {})))
+
+    assert api.call("POST", f"/runs/{failed['id']}/resume", {}, wait=30)["status"] == "succeeded"
+    assert [server.count(path) for path in ("/source", "/post", "/mail")] == [2, 1, 2]

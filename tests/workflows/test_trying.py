@@ -83,3 +83,10 @@ def test_a_failing_saved_test_stops_a_publish(api):
     ]
     assert "“odd” failed" in api.post(f"/workflows/{workflow}/publish").json()["error"]["message"]
     assert api.call("POST", f"/workflows/{workflow}/publish", {"skip_tests": True})["published_version"] == 1
+
+
+def test_a_node_that_asks_the_time_is_never_reused(api, draft):
+    draft.edit(draft.flow("{{ today() }}"))
+    draft.run()
+
+    assert [step["origin"] for step in api.steps(draft.run())] == ["reused", "reused", None]

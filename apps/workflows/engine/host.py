@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, Protocol
 
 from apps.workflows.engine.plan import Plan
@@ -47,11 +48,17 @@ class Briefing:
     cost_before: Decimal = Decimal(0)
     earlier: Sequence[StepRecord] = ()  # its own stored steps, in order
     reusable: Mapping[tuple[str, str, str], StepRecord] = field(default_factory=dict)  # by node, path, fingerprint
-    reuse_volatile: bool = False
+    resuming: bool = False
     pins: Mapping[str, Any] = field(default_factory=dict)
     force: Sequence[str] = ()
     until: str | None = None
     careful: bool = False  # it has lost a worker before, so even a pure step records that it began
+
+    @cached_property
+    def succeeded(self) -> dict[tuple[str, str], StepRecord]:
+        """The latest reusable success of each node and path, whatever came before it."""
+        steps = sorted(self.reusable.values(), key=lambda step: step.started_at)
+        return {(step.node, step.path): step for step in steps if step.status == "succeeded"}
 
 
 class Host(Protocol):

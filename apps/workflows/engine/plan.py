@@ -48,7 +48,8 @@ class PlannedNode:
 
     @property
     def volatile(self) -> bool:
-        return self.spec.volatile or any(node.volatile for node in self.body)
+        asks_time = any(expression.asks_time for _, expression in self.parameters.expressions)
+        return self.spec.volatile or asks_time or any(node.volatile for node in self.body)
 
 
 @dataclass

@@ -106,6 +106,7 @@ class Scope:
             batch=node.spec.batch,
             catches=node.catches,
             may_reuse=bool(briefing.reusable) and self._may_reuse(node),
+            done_before=self._done_before(node) if briefing.resuming else None,
             announce=self.announce and not self.frame.private,
             private=self.frame.private,
             owner=self.owner,
@@ -125,11 +126,18 @@ class Scope:
             return await step.run()
         return await step.take(StepRecord.pinned(pin), "pinned")
 
+    def _done_before(self, node: PlannedNode) -> StepRecord | None:
+        """Something before an effect may have changed without changing what the effect would do."""
+        if not node.effect.changes_outside or node.spec.batch or node.spec.reads_inputs or node.reads:
+            return None
+        found = self.state.briefing.succeeded.get((node.id, self.path))
+        return found if found and found.type == node.spec.type else None
+
     def forced(self, node: PlannedNode) -> bool:
         return not self.may_reuse or (self.frame.depth == 0 and node.id in self.state.briefing.force)
 
     def _may_reuse(self, node: PlannedNode) -> bool:
-        if self.forced(node) or (node.volatile and not self.state.briefing.reuse_volatile):
+        if self.forced(node) or (node.volatile and not self.state.briefing.resuming):
             return False
         return all(map(self._may_reuse, node.body))
 

@@ -13,7 +13,7 @@ from apps.common import exact_json
 from apps.common.errors import RateLimited, TransientError, UserError, XgenError
 from apps.workflows.engine import records
 from apps.workflows.engine.document import Retry
-from apps.workflows.engine.plan import ERROR_PORT
+from apps.workflows.engine.plan import ERROR_PORT, digest
 from apps.workflows.engine.records import UNFINISHED, StepRecord
 from apps.workflows.engine.state import BUDGET_CODE, RunState, Stop
 from apps.workflows.sdk import Effect, Routed
@@ -54,6 +54,7 @@ class Step:
     batch: bool = False
     catches: bool = False
     may_reuse: bool = True
+    done_before: StepRecord | None = None  # in the run being resumed; with the same inputs it is not done again
     announce: bool = True
     title: str = ""
     private: bool = False
@@ -118,7 +119,8 @@ class Step:
         result = _stored_result(source)
         if blob_ids := list(handle_ids(result.outputs)):
             await self.state.host.adopt(blob_ids)
-        self._begin(1)
+        if self.record is None:
+            self._begin(1)
         record = self.record
         record.inputs, record.outputs = source.inputs, source.outputs
         record.details = {name: value for name, value in source.details.items() if name != "usage"} | {"origin": origin}
@@ -145,7 +147,8 @@ class Step:
     def show_inputs(self, inputs: Any) -> None:
         written = self.state.redactor.json(inputs)
         if len(written) > MAX_STORED_INPUT_CHARACTERS:
-            written = exact_json.dumps({"shortened": written[: MAX_STORED_INPUT_CHARACTERS // 4] + "…"})
+            shortened = written[: MAX_STORED_INPUT_CHARACTERS // 4] + "…"
+            written = exact_json.dumps({"shortened": shortened, "digest": digest(written)})
         self.record.inputs = written
 
     async def _attempts(self) -> Result:
@@ -154,6 +157,8 @@ class Step:
             prepared = await self.prepare(self)
         except Exception as error:
             return self._fail(self._typed(error))
+        if self.done_before and self.done_before.inputs == self.record.inputs:
+            return await self.take(self.done_before, "reused")
         while True:
             if self.effect is Effect.PURE or self.batch:
                 if self.state.briefing.careful and self.owner is None:

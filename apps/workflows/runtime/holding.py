@@ -94,7 +94,7 @@ class HeldRun(Journal):
             cost_budget=options.get("cost_budget", settings.cost_budget),
             tokens_before=options.get("tokens_before", 0),
             cost_before=Decimal(options.get("cost_before", 0)),
-            reuse_volatile="resumed_from" in options,
+            resuming="resumed_from" in options,
             pins=options.get("pins", {}),
             force=options.get("force", ()),
             until=options.get("until"),
@@ -103,7 +103,7 @@ class HeldRun(Journal):
         if self.fence > 1:
             briefing.earlier = await patiently(db, records_of, steps_of(self.run_id))
         if sources := options.get("reuse"):
-            briefing.reusable = await patiently(db, _reusable, sources, briefing.reuse_volatile)
+            briefing.reusable = await patiently(db, _reusable, sources, briefing.resuming)
         return briefing
 
     async def finish(self, outcome: Outcome, *, dead_letter: bool = False) -> None:

@@ -33,6 +33,12 @@ class Expression:
     tree: ast.expr
     references: tuple[tuple[str, str | None], ...]  # each node it names, with the output it takes if that is written
 
+    @property
+    def asks_time(self) -> bool:
+        return any(
+            isinstance(n, ast.Call) and getattr(n.func, "id", "") in ("now", "today") for n in ast.walk(self.tree)
+        )
+
 
 def split(text: str) -> tuple[list[str], list[Expression]]:
     """The literal pieces of a text, and the expressions between them."""
