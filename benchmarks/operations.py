@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import partial
 
-from benchmarks.harness import Bench, Flow, Target, drive
+from benchmarks.harness import Bench, Flow, Target, Usage, drive
 from devtools.history import add_history
 from devtools.processes import wait_until
 from tests.harness import MockServer, Reply
@@ -37,14 +37,16 @@ def bench_schedules(bench: Bench) -> None:
     time.sleep(due - time.time())
 
     ended = "select inputs, outputs, started_at from workflows_run where status = 'succeeded'"
-    while len(runs := bench.xgen.sql(ended)) < SCHEDULES and time.time() < due + 60:
-        time.sleep(1)
+    with Usage(bench.xgen.processes.values()) as used:
+        while len(runs := bench.xgen.sql(ended)) < SCHEDULES and time.time() < due + 60:
+            time.sleep(1)
     assert sorted(run[:2] for run in runs) == sorted(
         (f'{{"n":{n}}}', f'{{"double":{2 * n}}}') for n in range(SCHEDULES)
     )
     starts = [run[2] - due for run in runs]
     bench.report("1,000 schedules due together: first run started after", min(starts), "s", at_least=0)
     bench.report("1,000 schedules due together: last run started after", max(starts), "s", at_most=10)
+    bench.report("CPU time to fire and run them all", used.cpu_seconds, "s")
 
 
 def bench_webhooks(bench: Bench) -> None:
@@ -74,8 +76,13 @@ def bench_history(bench: Bench) -> None:
     def page(path: str) -> str:
         return api.get(api.url + path).raise_for_status().text
 
+    def dashboard(period: str) -> str:
+        """As in a browser, the charts are fetched if they were not ready with the page."""
+        html = page(f"/admin/ops/?period={period}")
+        return html if "data-chart" in html else page(f"/admin/ops/?period={period}&panel=activity")
+
     for period, shows in ("day", "Report 99"), ("week", "Report 99"), ("month", "1,000,000"):
-        show = partial(page, f"/admin/ops/?period={period}")
+        show = partial(dashboard, period)
         bench.time(f"dashboard, last {period}", show, check=lambda html, shows=shows: shows in html, at_most_ms=300)
     bench.time("metrics", partial(page, "/metrics"), check=lambda text: '"failed"} 100000.0' in text, at_most_ms=300)
 

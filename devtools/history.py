@@ -13,6 +13,11 @@ def add_history(xgen: Installation, workflows: list[str], runs: int, days: float
 
     One in ten of a workflow's runs fails. Those of the nth workflow take n seconds, and each costs 0.01.
     """
+    # The hourly retention is put off, so that the caller decides when these runs go.
+    xgen.sql(f"""
+        insert into schedules_mark (name, at) values ('retention', {time.time()})
+        on conflict (name) do update set at = excluded.at
+    """)
     first, gap = time.time() - days * DAY, (days - until_days) * DAY / runs
     tag, count = secrets.token_hex(9), len(workflows)
     at = f"({first} + n * {gap})"

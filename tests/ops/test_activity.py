@@ -38,6 +38,7 @@ def test_each_run_is_counted_once_whenever_it_ends(own):
     assert "Slow <b> 100 2 s 2 s Quick 151" in month and "Share Quick 151 15 10% Slow <b> 100 10 10%" in month
 
 
+@pytest.mark.full
 def test_a_run_that_ends_after_the_tallies_passed_it_is_counted_then(own):
     api = own.client()
     workflow = api.publish(Flow().output(ok=True))

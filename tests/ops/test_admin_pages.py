@@ -78,6 +78,7 @@ def test_an_admin_makes_runs_pauses_and_deletes_a_cron_schedule(admin_page, api,
     assert api.items(listed) == []
 
 
+@pytest.mark.full
 def test_intervals_and_one_off_times_work_from_the_admin(admin_page, api, workflow):
     page, listed = admin_page, f"/workflows/{workflow}/schedules"
     tomorrow = datetime.now(ZoneInfo("Asia/Seoul")).date() + timedelta(days=2)
@@ -94,6 +95,7 @@ def test_intervals_and_one_off_times_work_from_the_admin(admin_page, api, workfl
     assert api.wait(wait_until(lambda: api.items("/runs", workflow=workflow), "a run")[0])["outputs"] == {"double": 42}
 
 
+@pytest.mark.full
 def test_editing_a_crontab_moves_its_schedules_unless_it_is_impossible(admin_page, xgen, api, workflow):
     page, listed = admin_page, f"/workflows/{workflow}/schedules"
     schedule = api.call("POST", listed, {"cron": "7 7 7 2 *", "inputs": {"n": 1}})

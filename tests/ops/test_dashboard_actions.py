@@ -34,6 +34,7 @@ def test_a_breaker_shows_up_live_and_can_be_reset_and_forced_open(own, dashboard
     expect(dashboard.locator("details .badge")).to_have_text(["Forced open", "Closed", "Open"])
 
 
+@pytest.mark.full
 def test_dead_letters_are_replayed_or_discarded(own, dashboard):
     api = own.client()
     workflows = {name: api.publish(Flow(name).output(ok=True)) for name in ("Wanted", "Unwanted")}
@@ -52,6 +53,7 @@ def test_dead_letters_are_replayed_or_discarded(own, dashboard):
     assert len(api.items("/runs", workflow=workflows["Unwanted"])) == 1
 
 
+@pytest.mark.full
 def test_a_collection_shows_its_drift_and_can_be_reindexed_and_deleted(own, dashboard, server):
     api = own.client()
     server.on("/v1/embeddings", lambda request: {"data": [{"embedding": [1, 2, 3]} for _ in request.json["input"]]})

@@ -100,5 +100,5 @@ def test_the_dashboard_renders_while_all_but_the_database_is_down(install):
     assert down == {"Broker", "Redis", "Qdrant", "Workers", "Beat"}
     assert api.get(f"{api.url}/admin/ops/").status_code == 200
     assert "Start xgen beat" in panel(api, "health")
-    assert "cannot be shown" in panel(api, "breakers")
+    assert "No outside service" in panel(api, "breakers")  # without Redis, each process keeps its own
     assert metrics(api)['xgen_dependency_up{kind="core",name="Redis"}'] == 0
