@@ -28,11 +28,22 @@ def _installation(directory, services, **options):
 
 
 @pytest.fixture(scope="session")
-def xgen(profile, request, tmp_path_factory):
-    """A running installation that many tests share. Never stop it or change its settings."""
-    services = request.getfixturevalue("services") if profile == "cluster" else None
-    with _installation(tmp_path_factory.mktemp(profile), services) as installation:
+def _embedded(tmp_path_factory):
+    with _installation(tmp_path_factory.mktemp("embedded"), None) as installation:
         yield installation.start()
+
+
+@pytest.fixture(scope="session")
+def _cluster(services, tmp_path_factory):
+    with _installation(tmp_path_factory.mktemp("cluster"), services) as installation:
+        yield installation.start()
+
+
+@pytest.fixture(scope="session")
+def xgen(profile, request):
+    """A running installation that many tests share. Never stop it or change its settings."""
+    # Not started here, since pytest rebuilds a parametrised fixture each time that the parameter changes.
+    return request.getfixturevalue(f"_{profile}")
 
 
 @pytest.fixture(scope="session")

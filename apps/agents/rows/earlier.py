@@ -8,7 +8,7 @@ from apps.workflows.sdk import Context
 RUNS = 10  # each run records the answers that it reuses, so they last for as long as they are used
 
 
-def earlier_answers(ctx: Context) -> dict[int, dict[str, Any]]:
+def earlier_answers(ctx: Context) -> dict[int, Any]:
     """By the key of their step, which stands for the model, the instructions and the row."""
     workflow = Run.objects.values_list("workflow_id", flat=True).get(id=ctx.run_id)
     runs = Run.objects.filter(workflow=workflow, id__lt=ctx.run_id).order_by("-id").values_list("id", flat=True)

@@ -1,7 +1,7 @@
 """Ready-made workflows, with their sample files."""
 
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from django.conf import settings
 from ninja import Status
@@ -38,7 +38,7 @@ def list_templates(request: Request) -> dict[str, Any]:
 
 
 @router.post("/templates/{template_id}/use", response={201: WorkflowOut})
-async def use_template(request: Request, template_id: str) -> Status[WorkflowOut]:
+async def use_template(request: Request, template_id: str, language: Literal["en", "ko"] = "en") -> Status[WorkflowOut]:
     """Make a draft of your own from it."""
     require_editor(request.auth)
     if not (template := (await db(templates)).get(template_id)):
@@ -60,4 +60,8 @@ async def use_template(request: Request, template_id: str) -> Status[WorkflowOut
         return uploaded[name]
 
     document = Document.model_validate(await with_samples(template["workflow"]))
+    if language == "ko":
+        document.name, document.description = template["title"][1], template["description"][1]
+        for node in document.nodes:
+            node.title = template.get("titles_ko", {}).get(node.id, node.title)
     return Status(201, await db(create, request.auth, document, draft=True))

@@ -16,7 +16,7 @@ from apps.common.db import db
 from apps.common.errors import TransientError, XgenError
 from apps.common.hooks import spawn
 from apps.workflows.engine.execution import Outcome
-from apps.workflows.engine.records import UNFINISHED
+from apps.workflows.engine.records import UNFINISHED, StepRecord
 from apps.workflows.engine.state import Stop
 from apps.workflows.models import Run
 from apps.workflows.runtime import statements
@@ -169,12 +169,12 @@ async def _give_up(run: HeldRun) -> None:
         ko=f"이 단계에서 워커가 {MAX_CRASHES}번 중단되었습니다. 메모리 부족일 수 있습니다. 재시도하거나 폐기하세요.",
         code="run.crashed",
     )
-    steps = await patiently(db, records_of, steps_of(run.run_id).filter(status__in=UNFINISHED))
+    steps: list[StepRecord] = await patiently(db, records_of, steps_of(run.run_id).filter(status__in=UNFINISHED))
     spent = await patiently(db, Run.objects.values_list("tokens", "cost").filter(pk=run.run_id).first)
     run.spent = lambda: spent
     culprit = next((step for step in reversed(steps) if step.status == "running"), None)
     for step in steps:
-        if step is culprit:
+        if culprit and step is culprit:
             step.fail(error)
         else:
             step.abandon()

@@ -16,7 +16,11 @@ export function Templates({ onUse }: { onUse(made: Promise<Workflow>): void }) {
       </Title>
       <div className="templates">
         {templates.map(({ id, title, description, needs, node_types }) => (
-          <button key={id} className="tile" onClick={() => onUse(api.post(`/templates/${id}/use`))}>
+          <button
+            key={id}
+            className="tile"
+            onClick={() => onUse(api.post(`/templates/${id}/use?language=${t("en", "ko")}`))}
+          >
             <Group gap={4} mb={10} wrap="nowrap" component="span">
               {[...new Set(node_types)]
                 .filter((type) => type !== "start" && type !== "output")
