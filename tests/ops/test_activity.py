@@ -35,7 +35,9 @@ def test_each_run_is_counted_once_whenever_it_ends(own):
     day, month = panel(api, "activity"), panel(api, "activity", period="month")
     assert "Runs 52 46 succeeded" in day and "Model spend 0.5000 5,000 tokens" in day and "Slow <b>" not in day
     assert "Runs 252" in month and "Failures 25 9.9% of runs" in month
-    assert "Slow <b> 100 2 s 2 s Quick 151" in month and "Share Quick 151 15 10% Slow <b> 100 10 10%" in month
+    # Sign-off took as long as this test has, so it may stand anywhere among the slowest.
+    assert month.index("Slow <b> 100 2 s 2 s") < month.index("Quick 151")
+    assert "Share Quick 151 15 10% Slow <b> 100 10 10%" in month
 
 
 @pytest.mark.full

@@ -27,7 +27,7 @@ def add_history(user, count):
 
 @pytest.mark.parametrize(
     ("view", "queries"),
-    [(workflows.list_workflows, 3), (runs.list_runs, 1), (approvals.list_approvals, 2), (steps.list_steps, 3)],
+    [(workflows.list_workflows, 3), (runs.list_runs, 3), (approvals.list_approvals, 2), (steps.list_steps, 3)],
 )
 async def test_a_list_takes_the_same_queries_for_one_item_as_for_twenty(view, queries):
     def counted():

@@ -27,7 +27,7 @@ from apps.workflows.runtime.visibility import may_edit
 from apps.workflows.sdk import Decision
 from apps.workflows.sdk.handles import handle_ids
 
-SLICE_SECONDS = 0.002  # how long one run may keep the event loop
+SLICE_SECONDS = 0.005  # how long one run may keep the event loop
 WAKE_EARLY_SECONDS = 1.0  # the sweeper is coarse, so the last of a wait is spent on a worker
 MAX_OUTPUTS_IN_EVENT = 256_000
 
