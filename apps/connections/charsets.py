@@ -2,6 +2,7 @@
 
 import codecs
 
+from apps.common.encodings import LIKELY_ENCODINGS
 from apps.common.errors import UserError
 
 # Servers give these labels to text in the wider encoding, and browsers read it so.
@@ -18,7 +19,8 @@ def decode(data: bytes, charset: str | None) -> str:
     if not charset:
         import chardet
 
-        charset = chardet.detect(data, prefer_superset=True, max_bytes=max(len(data), 1))["encoding"] or "utf-8"
+        found = chardet.detect(data, include_encodings=LIKELY_ENCODINGS, max_bytes=max(len(data), 1))
+        charset = found["encoding"] or "utf-8"
     try:
         return data.decode(_codec(charset))
     except (LookupError, UnicodeError) as error:

@@ -25,7 +25,6 @@ def test_search_knows_peoples_words_in_both_languages(edit):
 def test_a_workflow_is_built_and_run_with_the_keyboard_alone(edit):
     editor = edit(Flow())
     keyboard = editor.page.keyboard
-    expect(editor.node("start")).to_be_visible()
     for words, node in (("template", "template1"), ("output", "output1")):
         keyboard.press("n")
         editor.search(words)

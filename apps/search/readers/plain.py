@@ -6,6 +6,7 @@ from pathlib import Path
 
 import chardet
 
+from apps.common.encodings import LIKELY_ENCODINGS
 from apps.common.errors import UserError
 from apps.search.chunking import Block, clean
 
@@ -25,7 +26,8 @@ _PAGE_NUMBER = re.compile(r"[\s.·…\d-]*")  # all that follows an entry in a l
 def decode(path: Path) -> str:
     data = path.read_bytes()
     try:
-        return data.decode(chardet.detect(data, max_bytes=max(len(data), 1))["encoding"] or "binary")
+        found = chardet.detect(data, include_encodings=LIKELY_ENCODINGS, max_bytes=max(len(data), 1))
+        return data.decode(found["encoding"] or "binary")
     except (LookupError, UnicodeError):
         raise UserError(
             "The file is not text in any one encoding. Save it as UTF-8.",

@@ -1,8 +1,14 @@
-import { acceptCompletion, autocompletion, type CompletionSource } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  completionKeymap,
+  currentCompletions,
+  type CompletionSource,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
-import type { Extension } from "@codemirror/state";
-import { Decoration, dropCursor, EditorView, keymap, tooltips } from "@codemirror/view";
+import { Prec, type Extension } from "@codemirror/state";
+import { Decoration, dropCursor, EditorView, keymap, tooltips, type KeyBinding } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { EXPRESSION } from "@/graph/references";
 
@@ -27,6 +33,13 @@ export const GRAMMARS: Record<string, (() => Promise<Extension>) | undefined> = 
   python: async () => (await import("@codemirror/lang-python")).pythonLanguage,
 };
 
+// Escape leaves the box unless a list is showing. CodeMirror would also spend it on a lookup that is only pending.
+const completionKeys = completionKeymap.map((binding): KeyBinding =>
+  binding.key === "Escape"
+    ? { ...binding, run: (view) => currentCompletions(view.state).length > 0 && binding.run!(view) }
+    : binding,
+);
+
 export function basics(multiline: boolean, source: CompletionSource): Extension {
   return [
     history(),
@@ -34,7 +47,14 @@ export function basics(multiline: boolean, source: CompletionSource): Extension 
     EditorView.lineWrapping,
     syntaxHighlighting(colours),
     tooltips({ parent: document.body }),
-    autocompletion({ override: [source], icons: false, interactionDelay: 0, activateOnTypingDelay: 30 }),
+    autocompletion({
+      override: [source],
+      icons: false,
+      interactionDelay: 0,
+      activateOnTypingDelay: 30,
+      defaultKeymap: false,
+    }),
+    Prec.highest(keymap.of(completionKeys)),
     keymap.of([
       { key: "Tab", run: acceptCompletion },
       { key: "Enter", run: () => !multiline },
