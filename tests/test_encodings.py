@@ -20,3 +20,10 @@ def test_in_a_response_and_a_document(path):
 
 async def test_in_a_table(path, run_node):
     assert (await run_node("table.read", file=path))["table"]["rows"][1] == {"번호": 1, "지점": "똠1"}
+
+
+@pytest.mark.parametrize(("charset", "word"), [("EUC-KR", "확대"), ("windows-1251", "Да")])
+def test_markup_is_read_in_the_encoding_that_it_declares(charset, word):
+    feed = f'<?xml version="1.0" encoding="{charset}"?><title>{word}</title>'
+
+    assert charsets.decode(feed.encode(charset), None) == feed

@@ -19,7 +19,9 @@ def decode(data: bytes, charset: str | None) -> str:
     if not charset:
         import chardet
 
-        found = chardet.detect(data, include_encodings=LIKELY_ENCODINGS, max_bytes=max(len(data), 1))
+        found = chardet.detect(
+            data, prefer_superset=True, include_encodings=LIKELY_ENCODINGS, max_bytes=max(len(data), 1)
+        )
         charset = found["encoding"] or "utf-8"
     try:
         return data.decode(_codec(charset))

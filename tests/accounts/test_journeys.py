@@ -48,7 +48,7 @@ def test_an_invited_runner_gets_a_shared_workflow_and_a_token(xgen, api, page, o
     name, workflow = new_name(), api.publish(Flow().output(answer=42))
     page.goto("/team")
     page.get_by_role("button", name="Invite").click()
-    page.get_by_label("Runner").check()
+    page.get_by_role("radio", name="Runner").check()
     page.get_by_role("button", name="Make the link").click()
 
     guest = open_page(xgen.stranger())

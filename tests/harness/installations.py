@@ -27,26 +27,13 @@ def _installation(directory, services, **options):
             _open.remove(installation)
 
 
-@pytest.fixture(scope="session")
-def _embedded(tmp_path_factory):
-    with _installation(tmp_path_factory.mktemp("embedded"), None) as installation:
-        yield installation.start()
+@pytest.fixture(scope="module")
+def xgen(install_for_module):
+    """A running installation that one file's tests share, so that no file depends on which ran before it."""
+    return install_for_module()
 
 
-@pytest.fixture(scope="session")
-def _cluster(services, tmp_path_factory):
-    with _installation(tmp_path_factory.mktemp("cluster"), services) as installation:
-        yield installation.start()
-
-
-@pytest.fixture(scope="session")
-def xgen(profile, request):
-    """A running installation that many tests share. Never stop it or change its settings."""
-    # Not started here, since pytest rebuilds a parametrised fixture each time that the parameter changes.
-    return request.getfixturevalue(f"_{profile}")
-
-
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def api(xgen):
     return xgen.client("admin")
 

@@ -56,7 +56,7 @@ def tool_flow(server, tool, options=None, /, **arguments):
     return Flow().add("call", "mcp.tool", options or {}, **params).output(result="{{ call }}")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def awkward(api):
     return register(api, awkward_command(), secrets={"KEY": "marker-secret"}, max_model_chars=1000)
 

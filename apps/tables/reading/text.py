@@ -4,13 +4,26 @@ import codecs
 import re
 from pathlib import Path
 
-from apps.common.encodings import LIKELY_ENCODINGS
 from apps.tables.reading.options import Reading, unreadable
 from apps.tables.sandbox import Sandbox
 
 _CHUNK = 2**20
 _EVIDENCE = 2**16
 _WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*")
+# What spreadsheets and their users save in. Fewer candidates make short files come out right.
+_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp949",
+    "cp1252",
+    "cp932",
+    "gb18030",
+]
 
 
 def as_utf8(box: Sandbox, path: Path, encoding: str, reading: Reading) -> Path:
@@ -64,4 +77,4 @@ def _detect(path: Path) -> str:
                 pass
             evidence += file.readline(_EVIDENCE)
             evidence = b" ".join(dict.fromkeys(_WORD.findall(evidence)))
-    return chardet.detect(evidence, include_encodings=LIKELY_ENCODINGS)["encoding"] or "utf-8"
+    return chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
