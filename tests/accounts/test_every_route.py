@@ -1,18 +1,13 @@
 """Every route, websocket and MCP tool, as a stranger and as each role. A new one needs a line in routes.txt."""
 
-import json
 import re
 from functools import cached_property
-from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 from django.urls import get_resolver
-from websockets.exceptions import InvalidStatus
 
-from devtools.client import Client
-from tests.accounts.world import MARK, World, embed, rpc
-from tests.harness.mock_server import MockServer
+from tests.accounts.routes import ROUTES, ask, shape
+from tests.accounts.world import MARK, World, rpc, worlds_of
 
 pytestmark = pytest.mark.profile("embedded")
 
@@ -31,76 +26,12 @@ RULES = {
     "nobody": set(),  # an API token is not the proof that it asks for
 }
 REFUSED = (401, 403, 404)
-ENROL = """
-import json, sys
-from django.test import Client
-from apps.accounts.people import add_person
-from apps.accounts.tokens import issue_token
-made = {}
-for name in sys.argv[1:]:
-    user = add_person(name, {"owner": "editor", "bystander": "runner"}.get(name, name.partition("+")[0]))
-    browser = Client()
-    browser.force_login(user)
-    made[name] = user.pk, issue_token(user), browser.session.session_key
-print(json.dumps(made))
-"""
-
-
-class Route(NamedTuple):
-    rule: str
-    method: str
-    path: str
-    body: str = ""
-
-    @property
-    def key(self):
-        path = self.path.partition("?")[0]
-        method = "POST" if self.method == "FILE" else self.method
-        return method, shape(path if self.method == "TOOL" else path[1:] if path[0] == "~" else f"/api/v1{path}")
-
-
-def shape(path):
-    return re.sub(r"\{[\w:]+\}|<[^>]+>|[0-9a-f]{32}", "*", path)
-
-
-LINES = Path(__file__).with_name("routes.txt").read_text().splitlines()
-ROUTES = [Route(*line.split(maxsplit=3)) for line in LINES if line and line[0] != "#"]
 
 
 @pytest.fixture(scope="module")
 def new_world(install_for_module):
-    xgen = install_for_module()
-    callers = {"stranger": xgen.stranger()}
-    for name, (id, token, session) in json.loads(xgen.python(ENROL, *SIGNED_IN, "bystander")).items():
-        callers[name] = client = Client(xgen.url, token)
-        client.id, client.cookie = id, {"Authorization": "", "Cookie": f"sessionid={session}; csrftoken={'c' * 32}"}
-        client.as_browser = {**client.cookie, "X-CSRFToken": "c" * 32}
-    callers["stranger"].cookie = {}
-    del callers["bystander"]
-    with MockServer() as service:
-        service.on("/embeddings", embed)
-        service.on("/models", {"data": [{"id": "m"}]})
-        body = {"name": "embeddings", "kind": "openai", "base_url": service.url, "api_key": "key"}
-        connection = callers["admin"].call("POST", "/connections", body)["id"]
-        callers["admin"].call("PUT", f"/shares/connection/{connection}", {"shares": [{"user": None, "level": "use"}]})
-        yield lambda: World(callers, service.url)
-
-
-def ask(world, client, route, headers=None):
-    """The answer's status and text."""
-    path, body = world.fill(route.path), json.loads(world.fill(route.body)) if route.body else None
-    if route.method == "WS":
-        try:
-            with client.websocket(path[1:]) as socket:
-                return 200, socket.recv(timeout=60)
-        except InvalidStatus as error:
-            return error.response.status_code, ""
-    if route.method == "TOOL":
-        answer = rpc(client, "tools/call", name=path, arguments=body or {})
-        return 403 if answer.is_success and answer.json()["result"]["isError"] else answer.status_code, answer.text
-    files = {"file": ("notes.txt", "notes")} if route.method == "FILE" else None
-    answer = client.request(route.key[0], path.replace("~", client.url), json=body, files=files, headers=headers)
-    return answer.status_code, answer.text
+    with worlds_of(install_for_module(), SIGNED_IN) as new_world:
+        yield new_world
 
 
 def patterns(resolver, prefix="/"):

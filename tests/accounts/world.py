@@ -1,14 +1,30 @@
 """One of everything, made on first use by the owner and shared with the callers who hold a share."""
 
+import json
 import re
 import secrets
+from contextlib import contextmanager
 from functools import cached_property
 
+from devtools.client import Client
 from devtools.mcp_peers import awkward_command
 from devtools.processes import wait_until
-from tests.harness import Flow
+from tests.harness import Flow, MockServer
 
 MARK = "confidential"  # in every name, so that a leak shows
+ENROL = """
+import json, sys
+from django.test import Client
+from apps.accounts.people import add_person
+from apps.accounts.tokens import issue_token
+made = {}
+for name in sys.argv[1:]:
+    user = add_person(name, {"owner": "editor", "bystander": "runner"}.get(name, name.partition("+")[0]))
+    browser = Client()
+    browser.force_login(user)
+    made[name] = user.pk, issue_token(user), browser.session.session_key
+print(json.dumps(made))
+"""
 
 
 def embed(request):
@@ -145,4 +161,23 @@ class World:
     @cached_property
     def invitation(self):
         self.admin.call("POST", "/invitations", {"role": "runner", "note": MARK})
-        return self.admin.items("/invitations")[0]["id"]
+        return self.admin.call("GET", "/invitations")["items"][0]["id"]
+
+
+@contextmanager
+def worlds_of(xgen, names=("owner", "admin")):
+    """Yields a function that makes a new World, in which these callers are enrolled."""
+    callers = {"stranger": xgen.stranger()}
+    for name, (id, token, session) in json.loads(xgen.python(ENROL, *names, "bystander")).items():
+        callers[name] = client = Client(xgen.url, token)
+        client.id, client.cookie = id, {"Authorization": "", "Cookie": f"sessionid={session}; csrftoken={'c' * 32}"}
+        client.as_browser = {**client.cookie, "X-CSRFToken": "c" * 32}
+    callers["stranger"].cookie = {}
+    del callers["bystander"]
+    with MockServer() as service:
+        service.on("/embeddings", embed)
+        service.on("/models", {"data": [{"id": "m"}]})
+        body = {"name": "embeddings", "kind": "openai", "base_url": service.url, "api_key": "key"}
+        connection = callers["admin"].call("POST", "/connections", body)["id"]
+        callers["admin"].call("PUT", f"/shares/connection/{connection}", {"shares": [{"user": None, "level": "use"}]})
+        yield lambda: World(callers, service.url)
