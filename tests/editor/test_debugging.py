@@ -31,7 +31,7 @@ def test_a_node_shows_running_then_done_also_after_the_page_is_reloaded(edit, se
 
 
 @embedded
-def test_editing_the_last_node_repeats_no_call_and_a_pin_stays_in_the_editor(edit, api, server):
+def test_running_one_node_repeats_no_call_and_a_pin_stays_in_the_editor(edit, api, server):
     editor = edit(rate_flow(server.on("/rate", {"krw": 1}, {"krw": 2})))
     editor.run()
     editor.open("say")
@@ -39,7 +39,7 @@ def test_editing_the_last_node_repeats_no_call_and_a_pin_stays_in_the_editor(edi
     expect(editor.node("result")).to_contain_text("Out of date")
     expect(editor.node("rate")).not_to_contain_text("Out of date")
 
-    assert editor.run()["outputs"] == {"said": "Rate 1"}
+    assert api.step(editor.run("Run this node"), "say")["outputs"] == {"text": "Rate 1"}
     expect(editor.node("rate")).to_contain_text("Reused")
     assert server.count("/rate") == 1
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.agents.model_server import MODEL, ModelServer, Say
 from tests.harness import Flow
 
 
@@ -26,16 +27,31 @@ def draft(api, server):
     return Draft(api, server)
 
 
-def test_editing_the_last_node_repeats_no_call_but_editing_the_call_does(api, draft):
+def test_running_one_node_repeats_no_call_before_it_unless_the_call_was_edited(api, draft):
     draft.run()
     draft.edit(draft.flow("{{ paid.body.n * 10 }}"))
     stale = {node: sample["stale"] for node, sample in api.call("GET", f"{draft.path}/samples").items()}
 
     assert stale == {"start": False, "paid": False, "result": True}
-    assert draft.run()["outputs"] == {"v": 10}
-    assert draft.run(force=["paid"])["outputs"] == draft.run()["outputs"] == {"v": 20}
+    assert draft.run(force=["result"])["outputs"] == {"v": 10}
+    assert draft.run(force=["paid"])["outputs"] == draft.run(force=["result"])["outputs"] == {"v": 20}
     draft.edit(draft.flow("{{ paid.body.n * 10 }}", "?other"))
-    assert draft.run()["outputs"] == {"v": 30}
+    assert draft.run(force=["result"])["outputs"] == {"v": 30}
+
+
+def test_a_plain_run_reads_afresh_and_pays_a_model_only_for_a_new_prompt(api, server):
+    url = server.on("/rate", *({"krw": krw, "asked": n} for n, krw in enumerate([1390, 1390, 1400])))
+    with ModelServer() as model:
+        model.respond = lambda asked: Say(asked.prompt.upper())
+        api.call("POST", "/connections", model.connection("openai", "paid model", default_model=MODEL))
+        flow = Flow().add("rate", "http.request", url=url)
+        flow.add("ask", "llm.prompt", connection="paid model", prompt="won {{ rate.body.krw }}")
+        path = f"/workflows/{api.create(flow.output(said='{{ ask.text }}'))}/draft/runs"
+
+        said = [api.call("POST", path, {}, wait=30)["outputs"]["said"] for _ in range(3)]
+
+    assert said == ["WON 1390", "WON 1390", "WON 1400"]
+    assert (server.count("/rate"), len(model.requests)) == (3, 2)
 
 
 def test_running_up_to_a_node_ignores_what_is_broken_after_it(api, draft):
@@ -89,4 +105,4 @@ def test_a_node_that_asks_the_time_is_never_reused(api, draft):
     draft.edit(draft.flow("{{ today() }}"))
     draft.run()
 
-    assert [step["origin"] for step in api.steps(draft.run())] == ["reused", "reused", None]
+    assert [step["origin"] for step in api.steps(draft.run(force=["start"]))] == [None, "reused", None]

@@ -41,7 +41,7 @@ class Outputs(NodeOutputs):
     keywords=("browser", "playwright", "scrape", "screenshot", "브라우저", "크롤링", "스크린샷"),
     summary=("server", "tool"),
     effect=lambda params: Effect.READ if params.get("safe_to_repeat") is True else Effect.UNSAFE,
-    volatile=True,
+    remote=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """Call a tool of a registered MCP server."""

@@ -35,7 +35,7 @@ class Params(NodeParams):
     keywords=("postgres", "postgresql", "sql", "db", "select", "디비", "쿼리"),
     summary=("connection", "query"),
     effect=Effect.READ,
-    volatile=True,
+    remote=True,
     **TABLE_NODE,
 )
 async def run(params: Params, ctx: Context) -> TableOutput:

@@ -19,7 +19,7 @@ from apps.workflows.engine.records import MAX_OUTPUT_CHARACTERS, TOO_LARGE_CODE,
 from apps.workflows.engine.scope import Scope
 from apps.workflows.engine.state import BUDGET_CODE, PARK_AFTER_SECONDS
 from apps.workflows.engine.steps import Step
-from apps.workflows.sdk import Context, Decision, Deferred, Effect
+from apps.workflows.sdk import Context, Decision, Deferred, Effect, NodeSpec
 from apps.workflows.sdk.spec import registry
 
 T = TypeVar("T")
@@ -137,7 +137,7 @@ class StepContext:
             return function(StepContext(step, self._scope, self._node))
 
         kind = {"type": self._step.type, "timeout": self.timeout, "title": title}
-        return await self._part(key, inputs, effect=effect, prepare=prepare, perform=perform, **kind)
+        return await self._part(key, self._node.spec, inputs, effect=effect, prepare=prepare, perform=perform, **kind)
 
     async def run_node(self, key: str | int, type_name: str, params: Mapping[str, Any]) -> dict[str, Any]:
         spec = registry[type_name][max(registry[type_name])]
@@ -150,17 +150,17 @@ class StepContext:
             return spec.run(validated, StepContext(step, self._scope, self._node))
 
         kind = {"type": type_name, "timeout": self._node.written.timeout or spec.timeout, "batch": spec.batch}
-        effect = spec.effect_for(params)
-        return await self._part(key, [type_name, params], effect=effect, prepare=prepare, perform=perform, **kind)
+        inputs, effect = [type_name, params], spec.effect_for(params)
+        return await self._part(key, spec, inputs, effect=effect, prepare=prepare, perform=perform, **kind)
 
-    async def _part(self, key: str | int, inputs: Any, **how: Any) -> Any:
+    async def _part(self, key: str | int, spec: NodeSpec, inputs: Any, **how: Any) -> Any:
         part = Step(
             state=self._state,
             node=self.node_id,
             path=self._path_of(key),
             fingerprint=digest(exact_json.dumps(inputs)),
             retry=self._step.retry,
-            may_reuse=not self._scope.forced(self._node),
+            may_reuse=not (self._scope.forced(self._node) or self._state.briefing.asks_again(spec)),
             announce=self._announces(key),
             private=self._step.private,
             owner=self._step,

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from apps.workflows.engine.plan import Plan
 from apps.workflows.engine.records import StepRecord
-from apps.workflows.sdk import Decision, Files
+from apps.workflows.sdk import Decision, Files, NodeSpec
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,10 @@ class Briefing:
     force: Sequence[str] = ()
     until: str | None = None
     careful: bool = False  # it has lost a worker before, so even a pure step records that it began
+
+    def asks_again(self, spec: NodeSpec) -> bool:
+        """Whether an earlier result of this type of node may be out of date for this run."""
+        return not self.resuming and (spec.volatile or (spec.remote and not self.force))
 
     @cached_property
     def succeeded(self) -> dict[tuple[str, str], StepRecord]:

@@ -47,9 +47,8 @@ class PlannedNode:
         return self.effect.changes_outside or any(node.changes_outside for node in self.body)
 
     @property
-    def volatile(self) -> bool:
-        asks_time = any(expression.asks_time for _, expression in self.parameters.expressions)
-        return self.spec.volatile or asks_time or any(node.volatile for node in self.body)
+    def asks_time(self) -> bool:
+        return any(expression.asks_time for _, expression in self.parameters.expressions)
 
 
 @dataclass

@@ -12,7 +12,7 @@ from apps.workflows.engine.plan import PlannedNode, digest
 from apps.workflows.engine.records import StepRecord
 from apps.workflows.engine.state import RunState
 from apps.workflows.engine.steps import Result, Step
-from apps.workflows.sdk import Context
+from apps.workflows.sdk import Context, Effect
 
 
 @dataclass(slots=True, eq=False)
@@ -106,7 +106,7 @@ class Scope:
             batch=node.spec.batch,
             catches=node.catches,
             may_reuse=bool(briefing.reusable) and self._may_reuse(node),
-            done_before=self._done_before(node) if briefing.resuming else None,
+            done_before=self._done_before(node) if briefing.reusable else None,
             announce=self.announce and not self.frame.private,
             private=self.frame.private,
             owner=self.owner,
@@ -127,8 +127,12 @@ class Scope:
         return await step.take(StepRecord.pinned(pin), "pinned")
 
     def _done_before(self, node: PlannedNode) -> StepRecord | None:
-        """Something before an effect may have changed without changing what the effect would do."""
-        if not node.effect.changes_outside or node.spec.batch or node.spec.reads_inputs or node.reads:
+        """Something before an effect or a paid call may have changed without changing what it would do."""
+        if self.state.briefing.resuming:
+            spared = node.effect.changes_outside
+        else:
+            spared = node.effect is Effect.READ and self._may_reuse(node)
+        if not spared or node.spec.batch or node.spec.reads_inputs or node.reads:
             return None
         found = self.state.briefing.succeeded.get((node.id, self.path))
         return found if found and found.type == node.spec.type else None
@@ -137,7 +141,8 @@ class Scope:
         return not self.may_reuse or (self.frame.depth == 0 and node.id in self.state.briefing.force)
 
     def _may_reuse(self, node: PlannedNode) -> bool:
-        if self.forced(node) or (node.volatile and not self.state.briefing.resuming):
+        briefing = self.state.briefing
+        if self.forced(node) or briefing.asks_again(node.spec) or (node.asks_time and not briefing.resuming):
             return False
         return all(map(self._may_reuse, node.body))
 

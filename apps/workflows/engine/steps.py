@@ -54,7 +54,7 @@ class Step:
     batch: bool = False
     catches: bool = False
     may_reuse: bool = True
-    done_before: StepRecord | None = None  # in the run being resumed; with the same inputs it is not done again
+    done_before: StepRecord | None = None  # in an earlier run; with the same inputs it is not done again
     announce: bool = True
     title: str = ""
     private: bool = False

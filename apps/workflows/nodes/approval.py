@@ -47,6 +47,7 @@ class Outputs(NodeOutputs):
         "timeout": ("Timed out", "기한 초과"),
     },
     gate=True,
+    remote=True,
     timeout=None,
 )
 async def run(params: Params, ctx: Context) -> Routed:

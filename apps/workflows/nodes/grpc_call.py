@@ -72,6 +72,7 @@ def _endpoint(params: Params) -> Endpoint:
     keywords=("protobuf", "rpc", "api"),
     summary=("method",),
     effect=lambda params: Effect.READ if params.get("read_only") is True else Effect.UNSAFE,
+    remote=True,
     check=check,
 )
 async def run(params: Params, ctx: Context) -> Outputs:

@@ -153,6 +153,7 @@ def check(params: Mapping[str, Any]) -> Iterator[UserError]:
     keywords=("api", "rest", "fetch", "download", "url", "webhook", "curl", "웹", "다운로드", "호출"),
     summary=("method", "connection", "url"),
     effect=effect,
+    remote=True,
     check=check,
 )
 async def run(params: Params, ctx: Context) -> Outputs:

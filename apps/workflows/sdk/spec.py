@@ -58,7 +58,8 @@ class NodeSpec:
         timeout: seconds a call may take. A `batch` node has no limit itself: its limit and retries go to each
             `Context.step`, and it is entered again after a crash.
         volatile: it cheaply reads something that changes between runs, so the editor never reuses its result.
-            Slow or paid calls are not volatile: the author asks for those to run again.
+        remote: it asks another system, whose answer may change. The editor asks again on each run, except while the
+            author runs one later node. Model calls are neither: with the same inputs they are not paid for twice.
         check: further checks before the run, yielding a `UserError` with a `field` for each problem. It only parses.
     """
 
@@ -87,6 +88,7 @@ class NodeSpec:
     timeout: float | None = DEFAULT_TIMEOUT
     batch: bool = False
     volatile: bool = False
+    remote: bool = False
     check: Callable[[RawParams], Iterable[Exception]] | None = None
 
     def effect_for(self, params: RawParams) -> Effect:
