@@ -1,6 +1,7 @@
 """Big values travel as handles. A handle is plain data and grants nothing: access is checked when it is opened."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -41,12 +42,12 @@ def is_file(value: object) -> bool:
 
 def handle_ids(value: object) -> Iterator[str]:
     """The ids of all files and tables within plain data."""
-    if isinstance(value, dict):
-        if is_table(value) or is_file(value):
-            yield str(value["id"])
-        else:
-            yield from handle_ids(list(value.values()))
-    elif isinstance(value, list):
-        for item in value:
-            if isinstance(item, dict | list):
-                yield from handle_ids(item)
+    level: list[Any] = [[value]]
+    while level:  # a level at a time, since recursion is slow on 100,000 rows
+        parts = chain.from_iterable([part.values() if isinstance(part, dict) else part for part in level])
+        level = []
+        for part in [part for part in parts if isinstance(part, (dict, list))]:
+            if isinstance(part, dict) and "kind" in part and (is_table(part) or is_file(part)):
+                yield str(part["id"])
+            else:
+                level.append(part)

@@ -1,4 +1,4 @@
-"""Finding expressions in text, and parsing them. Nothing here evaluates."""
+"""Finding expressions in text, and parsing them."""
 
 import ast
 import keyword
@@ -7,14 +7,19 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import Any
 
+from apps.common.errors import UserError
 from apps.common.validation import suggest
+from apps.workflows.engine.expressions.closures import CONSTANTS, Closure, closure_of
+from apps.workflows.engine.expressions.evaluation import Evaluator
 from apps.workflows.engine.expressions.functions import FUNCTIONS
 from apps.workflows.engine.expressions.values import problem, tidy
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 100
-CONSTANTS = {"true": True, "false": False, "null": None}
+MAX_REMEMBERED_LENGTH = 200
 
 _STRING = r""" "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' """
 _BRACE = re.compile(rf"{_STRING} | [{{}}]", re.VERBOSE | re.DOTALL)
@@ -33,7 +38,18 @@ class Expression:
     tree: ast.expr
     references: tuple[tuple[str, str | None], ...]  # each node it names, with the output it takes if that is written
 
-    @property
+    def evaluate(self, evaluator: Evaluator) -> Any:
+        try:
+            return self._closure(evaluator)
+        except UserError as error:
+            shown = f"{{{{ {self.source[:200]} }}}}"
+            raise problem(f"{shown}: {error.message}", f"{shown}: {error.ko}") from None
+
+    @cached_property
+    def _closure(self) -> Closure:
+        return closure_of(self.tree)
+
+    @cached_property
     def asks_time(self) -> bool:
         return any(
             isinstance(n, ast.Call) and getattr(n.func, "id", "") in ("now", "today") for n in ast.walk(self.tree)
@@ -46,7 +62,8 @@ def split(text: str) -> tuple[list[str], list[Expression]]:
     while (opening := text.find("{{", position)) >= 0:
         closing = _closing(text, opening + 2)
         pieces.append(text[position:opening])
-        expressions.append(parse(text[opening + 2 : closing].strip()))
+        source = text[opening + 2 : closing].strip()
+        expressions.append((_remembered if len(source) <= MAX_REMEMBERED_LENGTH else parse)(source))
         position = closing + 2
     return [*pieces, text[position:]], expressions
 
@@ -74,6 +91,9 @@ def parse(source: str) -> Expression:
         shown = source[:100]
         raise problem(f"“{shown}” is not a valid expression.", f"“{shown}”은(는) 올바른 식이 아닙니다.") from None
     return Expression(source, tree, tuple(dict.fromkeys(_check(tree, python, frozenset(CONSTANTS), 0))))
+
+
+_remembered = lru_cache(maxsize=4096)(parse)  # each edit compiles the whole draft again
 
 
 def _check(node: ast.AST, python: str, local: frozenset[str], depth: int) -> Iterator[tuple[str, str | None]]:

@@ -52,7 +52,7 @@ class Template:
 
     def interpolated(self, raw: str, path: str) -> Render:
         pieces, expressions = self._split(raw, path)
-        return lambda evaluator: Interpolated(tuple(pieces), tuple(map(evaluator.evaluate, expressions)))
+        return lambda evaluator: Interpolated(tuple(pieces), tuple(part.evaluate(evaluator) for part in expressions))
 
     def _split(self, raw: str, path: str) -> tuple[list[str], list[Expression]]:
         if self.embed == "off":
@@ -68,7 +68,7 @@ class Template:
 
     def _string(self, pieces: list[str], expressions: list[Expression], path: str, depth: int) -> Render:
         if len(expressions) == 1 and not "".join(pieces).strip() and self.embed != "header":
-            return lambda evaluator: self._whole(evaluator.evaluate(expressions[0]), evaluator)
+            return lambda evaluator: self._whole(expressions[0].evaluate(evaluator), evaluator)
         if self.embed == "json" and depth == 0 and expressions and (shape := _json_shape(pieces, expressions)):
             return self.value(shape, path, 1)
         return self._joined(pieces, expressions)
@@ -82,7 +82,7 @@ class Template:
         def render(evaluator: Evaluator) -> str:
             written = pieces[0]
             for expression, piece in zip(expressions, pieces[1:], strict=True):
-                text = evaluator.built(to_text(evaluator.evaluate(expression), evaluator.loaded))
+                text = evaluator.built(to_text(expression.evaluate(evaluator), evaluator.loaded))
                 written += (encode(text, written) if encode else text) + piece
             return written
 

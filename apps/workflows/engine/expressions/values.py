@@ -4,6 +4,7 @@ import decimal
 import operator
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from apps.common import exact_json
@@ -60,11 +61,15 @@ def is_number(value: Any) -> bool:
     return type(value) in (int, Decimal)
 
 
+def is_true(value: Any) -> bool:
+    return value if type(value) is bool else bool(value["row_count"] if is_table(value) else value)
+
+
 def tidy(number: Decimal) -> Number:
     """A whole number with no decimal places is an int, as it will be once stored."""
     if not number.is_finite() or abs(number.adjusted()) > MAX_DIGITS:
         raise too_big()
-    return int(number) if int(number.as_tuple().exponent) >= 0 else number
+    return int(number) if number.same_quantum(number.to_integral_value()) else number
 
 
 def calculate(operation: Callable[[Any, Any], Decimal], left: Any, right: Any) -> Number:
@@ -123,15 +128,14 @@ def contains(whole: Any, part: Any) -> bool:
 
 def size(value: Any, limit: int = MAX_SIZE) -> int:
     """Roughly its length as JSON. Counting stops past `limit`, since a list can hold one big value many times."""
-    if type(value) is str:
-        return len(value) + 8
-    if type(value) is dict:
-        value = [*value, *value.values()]
-    total = 8
-    if type(value) is list:
-        for item in value:
-            if (total := total + size(item, limit - total)) > limit:
-                break
+    if type(value) not in (list, dict):
+        return len(value) + 8 if type(value) is str else 8
+    total, level = 8, [value]
+    while level and (total := total + 8 * sum(map(len, level))) <= limit:
+        parts = list(chain.from_iterable(level))
+        parts += chain.from_iterable([part.values() for part in level if type(part) is dict])
+        total += sum([len(part) for part in parts if type(part) is str])
+        level = [part for part in parts if type(part) in (list, dict)]
     return total
 
 

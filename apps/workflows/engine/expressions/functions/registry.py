@@ -11,7 +11,7 @@ from apps.workflows.sdk.handles import is_table
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-
+Loaded = dict[str, list[Any]]  # all the rows of the tables fetched so far, by id
 Whole = Annotated[Any, "any value; a table comes with all its rows"]
 
 
@@ -49,29 +49,44 @@ class Function:
         bare = (parameter.replace(annotation=parameter.empty) for parameter in self.signature.parameters.values())
         return f"{self.name}({', '.join(map(str, bare))})"
 
-    def call(self, arguments: list[Any], named: dict[str, Any], loaded: dict[str, list[Any]]) -> Any:
-        bound = self.signature.bind(*arguments, **named)
-        for name, value in bound.arguments.items():
-            bound.arguments[name] = self._checked(self.signature.parameters[name], value, loaded)
-        return self.run(*bound.args, **bound.kwargs)
+    def caller(self, count: int, keywords: list[str]) -> Callable[..., Any]:
+        """For a call with `count` arguments, of which the last have these names. It takes the loaded rows first."""
+        positional = count - len(keywords)
+        in_order = list(self.signature.parameters.values())
+        parameters = [in_order[min(index, len(in_order) - 1)] for index in range(positional)]  # the last may be *items
+        checks = [
+            self._check(parameter) for parameter in (*parameters, *map(self.signature.parameters.__getitem__, keywords))
+        ]
 
-    def _checked(self, parameter: inspect.Parameter, value: Any, loaded: dict[str, list[Any]]) -> Any:
+        def call(loaded: Loaded, *arguments: Any) -> Any:
+            checked = [check(value, loaded) for check, value in zip(checks, arguments, strict=True)]
+            if not keywords:
+                return self.run(*checked)
+            return self.run(*checked[:positional], **dict(zip(keywords, checked[positional:], strict=True)))
+
+        return call
+
+    def _check(self, parameter: inspect.Parameter) -> Callable[[Any, Loaded], Any]:
         hint = parameter.annotation
         if hint is Any:
-            return value
+            return lambda value, _: value
         if hint is Whole:
-            return {**value, "rows": rows_of(value, loaded)} if is_table(value) else value
+            return lambda value, loaded: {**value, "rows": rows_of(value, loaded)} if is_table(value) else value
         kinds = [get_origin(kind) or kind for kind in (get_args(hint) if isinstance(hint, UnionType) else (hint,))]
-        if list in kinds and is_table(value):
-            return rows_of(value, loaded)
-        if type(value) in kinds:
-            return value
-        wanted = ("a whole number", "정수") if kinds == [int] else KINDS[kinds[0]]
-        kind, kind_ko = describe(value)
-        raise problem(
-            f"{self.name}() needs {wanted[0]} as “{parameter.name}”, not {kind}.",
-            f"{self.name}()의 “{parameter.name}”에는 {kind_ko}이(가) 아니라 {wanted[1]}이(가) 필요합니다.",
-        )
+
+        def check(value: Any, loaded: Loaded) -> Any:
+            if list in kinds and is_table(value):
+                return rows_of(value, loaded)
+            if type(value) in kinds:
+                return value
+            wanted = ("a whole number", "정수") if kinds == [int] else KINDS[kinds[0]]
+            kind, kind_ko = describe(value)
+            raise problem(
+                f"{self.name}() needs {wanted[0]} as “{parameter.name}”, not {kind}.",
+                f"{self.name}()의 “{parameter.name}”에는 {kind_ko}이(가) 아니라 {wanted[1]}이(가) 필요합니다.",
+            )
+
+        return check
 
 
 FUNCTIONS: dict[str, Function] = {}
