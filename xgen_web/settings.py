@@ -109,6 +109,7 @@ TABLE_SLOTS = int(env.number("XGEN_TABLE_SLOTS", 4))  # table steps at once in o
 # Web
 
 PUBLIC_URL = env.text("XGEN_PUBLIC_URL").rstrip("/")
+ADDRESS_FILE = XGEN_HOME / "address"  # where this home was last served, for commands that print links
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.names("XGEN_ALLOWED_HOSTS")]
 CSRF_TRUSTED_ORIGINS = []
 if PUBLIC_URL:

@@ -1,10 +1,14 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
-from django.db import models
+from django.contrib.sessions.models import Session
+from django.db import models, transaction
+from django.db.models.signals import post_delete, post_save
 
-from apps.common import recent
+from apps.common import recent, signals
 from apps.common.fields import id_field
+
+ACCESS_CHANGED = "access"  # the signal that somebody may have lost access to something
 
 
 class Accounts(UserManager["User"]):
@@ -106,4 +110,13 @@ class AuditEntry(models.Model):
     detail = models.JSONField(default=dict)
 
 
+def _tell_of_change(**_: Any) -> None:
+    transaction.on_commit(lambda: signals.send(ACCESS_CHANGED))
+
+
+# In this order, so that those who hear of a change do not find what was remembered before it.
 recent.watch(User, Token, Share)
+post_delete.connect(recent.forget, sender=Session)
+post_save.connect(_tell_of_change, sender=User)
+for _revocable in (Token, Share, Session):
+    post_delete.connect(_tell_of_change, sender=_revocable)

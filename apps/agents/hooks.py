@@ -3,11 +3,17 @@ from django.db.models import Exists, OuterRef
 from apps.agents.agent import threads
 from apps.agents.models import AgentThread, Conversation, Turn
 from apps.common.db import db
-from apps.common.hooks import cleanup
+from apps.common.hooks import cleanup, resumptions
 from apps.common.lazy import load
 from apps.workflows.models import Run
 
 BATCH = 500
+
+
+@resumptions.append
+def replace_turn(user_id: int, run_id: str, resumed_id: str) -> None:
+    """A run that somebody else resumes is theirs, and stays out of the conversation."""
+    Turn.objects.filter(run=run_id, conversation__user=user_id).update(run=resumed_id)
 
 
 @cleanup

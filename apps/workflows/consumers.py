@@ -10,15 +10,13 @@ from django.conf import settings
 from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 
-from apps.accounts.authentication import bearer_token, identify
+from apps.accounts.authentication import bearer_token
 from apps.common import exact_json
-from apps.common.db import db
-from apps.common.errors import Forbidden, XgenError
+from apps.common.errors import Forbidden, UserError, XgenError
 from apps.common.hooks import spawn
-from apps.workflows.runtime.following import follow
-from apps.workflows.runtime.visibility import fetch_run
+from apps.workflows.runtime.viewing import Viewer
 
-TRY_AGAIN = 4503
+NO_ACCESS, TRY_AGAIN = 4403, 4503
 
 
 class RunConsumer(AsyncWebsocketConsumer):
@@ -34,21 +32,22 @@ class RunConsumer(AsyncWebsocketConsumer):
         try:
             token = bearer_token(headers.get("authorization", ""))
             _check_origin(headers, required=token is None)
-            await db(fetch_run, await identify(token, parse_cookie(headers.get("cookie", ""))), run_id)
+            viewer = Viewer(run_id, token, parse_cookie(headers.get("cookie", "")))
+            await viewer.check()
         except XgenError:
             return await self.close()
         await self.accept()
         after = parse_qs(self.scope["query_string"].decode()).get("after", [None])[0]
-        self._relay = spawn(self._send_events(run_id, after))
+        self._relay = spawn(self._send_events(viewer, after))
 
-    async def _send_events(self, run_id: str, after: str | None) -> None:
+    async def _send_events(self, viewer: Viewer, after: str | None) -> None:
         try:
-            async with aclosing(follow(run_id, after)) as batches:
+            async with aclosing(viewer.events(after)) as batches:
                 async for batch in batches:
                     for seq, name, data in batch:
                         await self.send(exact_json.dumps({"id": str(seq), "event": name, "data": data}))
-        except XgenError:
-            return await self.close(TRY_AGAIN)
+        except XgenError as error:
+            return await self.close(NO_ACCESS if isinstance(error, UserError) else TRY_AGAIN)
         await self.close()
 
     async def disconnect(self, code: int) -> None:

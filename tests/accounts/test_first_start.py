@@ -41,6 +41,7 @@ def test_commands_work_at_once_on_a_home_that_was_never_served(install):
     assert Client(xgen.url, token.strip()).call("GET", "/auth/me")["user"]["role"] == "runner"
     assert Visitor(xgen.url).login("the-admin").json()["user"]["role"] == "admin"
     assert "/setup" not in xgen.web.log
+    assert xgen.cli("user", "link", "the-runner").stdout.startswith(f"{xgen.url}/setup#token=")
 
 
 @pytest.mark.profile("embedded")

@@ -77,6 +77,20 @@ def test_memory_keeps_the_last_exchanges_of_one_conversation_without_failed_ones
     assert model.requests[-1].turns == [("user", "anew")]
 
 
+@pytest.mark.parametrize("node", ["llm.prompt", "agent"])
+def test_a_resumed_run_takes_the_place_of_its_failed_turn(api, model, connection, node):
+    workflow = api.publish(chat(connection, node, memory=5))
+    model.script(Fail(400))
+    failed = say(api, workflow, "a")
+
+    resumed, _ = (api.wait(api.call("POST", f"/runs/{failed['id']}/resume", {})) for _ in range(2))
+
+    turns = api.items(f"/workflows/{workflow}/conversations/c1")
+    assert [(turn["run"], turn["answer"]) for turn in turns] == [(resumed["id"], "You said: a")]
+    say(api, workflow, "b")
+    assert [text for _, text in model.requests[-1].turns] == ["a", "You said: a", "b"]
+
+
 @embedded
 def test_an_agent_remembers_what_its_tools_returned(api, model, connect):
     workflow = api.publish(chat(connect("anthropic"), "agent", tools=[doubler(api)]))

@@ -70,6 +70,9 @@ def test_a_chat_streams_retries_cleanly_asks_for_approval_and_survives_a_reload(
     expect(answer.last).to_contain_text("끝없는 답")
     press(page, "중지")
     expect(answer.last).to_contain_text("중지했습니다.")
+    press(page, "다시 시도")
+    expect(answer.last).to_have_text("You said: 길게")
+    expect(answer).to_have_count(2)
 
 
 def test_a_blank_workflow_becomes_a_chat_and_gets_a_model_from_the_list(xgen, open_page, model, connect):

@@ -16,7 +16,6 @@ from apps.accounts.models import User
 from apps.accounts.passwords import hash_off_loop, password_matches
 from apps.accounts.people import find_person, store_password
 from apps.accounts.throttling import begin_attempt, client_address, forgive
-from apps.common import recent
 from apps.common.api import Body, Router
 from apps.common.db import db
 from apps.common.errors import Unauthenticated, UserError
@@ -79,7 +78,6 @@ async def login(request: HttpRequest, body: Login) -> Me:
 def logout(request: HttpRequest) -> Me:
     require_csrf_token(request)
     auth.logout(request)
-    recent.forget()
     return Me(user=None)
 
 

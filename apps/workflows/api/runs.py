@@ -1,4 +1,5 @@
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Literal
 
@@ -6,16 +7,18 @@ from django.db.models import Q
 from django.http import HttpResponse, StreamingHttpResponse
 
 from apps.accounts.access import fetch
-from apps.accounts.authentication import Request
+from apps.accounts.authentication import Request, bearer_token
 from apps.common import exact_json
 from apps.common.api import Page, Router, json_response
 from apps.common.db import db
+from apps.common.errors import UserError
 from apps.workflows.api.paging import MAX_WAIT_SECONDS, Limit, Wait, page
 from apps.workflows.api.schemas import Resume, RunDetail, RunOut, RunStatus, StartRun
 from apps.workflows.models import Run, Workflow
 from apps.workflows.runtime import control
-from apps.workflows.runtime.following import follow, wait_for_run
+from apps.workflows.runtime.following import wait_for_run
 from apps.workflows.runtime.submission import start_run
+from apps.workflows.runtime.viewing import Viewer
 from apps.workflows.runtime.views import RUN_FIELDS, run_view
 from apps.workflows.runtime.visibility import fetch_run, may_edit, visible_runs_in_parts
 
@@ -123,12 +126,16 @@ def discard_run(request: Request, run_id: str) -> HttpResponse:
 @router.get("/runs/{run_id}/events")
 async def run_events(request: Request, run_id: str, after: str | None = None) -> StreamingHttpResponse:
     """Server-sent events: `snapshot`, `stage`, `delta`, `log`, then `done`. Honours `Last-Event-ID`."""
-    await db(fetch_run, request.auth, run_id)
+    viewer = Viewer(run_id, bearer_token(request.META.get("HTTP_AUTHORIZATION", "")), request.COOKIES)
+    await viewer.check()
 
     async def stream() -> AsyncIterator[bytes]:
-        async for batch in follow(run_id, request.META.get("HTTP_LAST_EVENT_ID") or after):
-            frames = (b"id: %d\nevent: %b\ndata: %b\n\n" % (e.seq, e.name.encode(), _one_line(e.data)) for e in batch)
-            yield b"".join(frames) or b": still here\n\n"
+        with suppress(UserError):  # access was lost, as the client learns when it connects again
+            async for batch in viewer.events(request.META.get("HTTP_LAST_EVENT_ID") or after):
+                frames = (
+                    b"id: %d\nevent: %b\ndata: %b\n\n" % (e.seq, e.name.encode(), _one_line(e.data)) for e in batch
+                )
+                yield b"".join(frames) or b": still here\n\n"
 
     headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
     return StreamingHttpResponse(stream(), content_type="text/event-stream", headers=headers)

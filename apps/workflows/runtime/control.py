@@ -10,7 +10,7 @@ from django.db.models import F, QuerySet
 from apps.accounts.access import fetch
 from apps.accounts.audit import audit
 from apps.accounts.models import User
-from apps.common import signals
+from apps.common import hooks, signals
 from apps.common.db import db
 from apps.common.errors import Conflict, Problems
 from apps.workflows.engine.inputs import check_inputs
@@ -83,6 +83,8 @@ async def resume_run(user: User, run_id: str, *, use: str = "same", wait: float 
     # Resuming twice must not repeat an effect twice: the same request gives the same run.
     key = f"resume {run_id} {target.version_id} {sorted(budgets.items())}"
     run = await Submission(target, user.pk, inputs, trigger, options, key).submit(0, "interactive")
+    for hook in hooks.resumptions:
+        await db(hook, user.pk, run_id, run["id"])
     if source.dead_letter:
         await db(discard_run, user, run_id, "run.replay")
     return await wait_for_run(run["id"], wait) if wait else run

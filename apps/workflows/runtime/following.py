@@ -18,7 +18,7 @@ SILENCE_SECONDS = 2
 
 
 async def follow(run_id: str, cursor: str | None = None) -> AsyncGenerator[list[Event], None]:
-    """Yield events in batches until `done`. An empty batch is a chance to keep the connection alive."""
+    """Yield events in batches until `done`. An empty batch is a chance to keep the connection alive, or to end it."""
     with Watch(run_id) as watch:
         row = await db(run_row, run_id)
         pending = await transport().backlog(run_id)
@@ -39,12 +39,12 @@ async def follow(run_id: str, cursor: str | None = None) -> AsyncGenerator[list[
                 yield await _complete(batch)
                 if batch[-1].name == "done":
                     return
-            behind, idle_since = watch.stored_seq > position, time.monotonic()
+            behind = watch.stored_seq > position
             pending, batch = await watch.take(IN_TRANSIT_SECONDS if behind else KEEPALIVE_SECONDS), []
             if behind and not pending:
                 batch = await _snapshot(run_id, position)
                 position = batch[-1].seq
-            elif not pending and time.monotonic() > idle_since + KEEPALIVE_SECONDS - 1:
+            elif not pending:
                 yield []
 
 

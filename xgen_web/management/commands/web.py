@@ -32,6 +32,7 @@ class Command(BaseCommand):
         async def on_start(port: int) -> None:
             await self.started()
             address = settings.PUBLIC_URL or f"http://{name}:{port}"
+            settings.ADDRESS_FILE.write_text(address)
             print(f"XGEN is running at {address}", flush=True)
             with suppress(TransientError, DatabaseError):  # /readyz tells of these
                 if path := await db(setup_path):

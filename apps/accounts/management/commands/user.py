@@ -45,11 +45,15 @@ class Command(AccountCommand):
     def do_link(self, name: str, **_: Any) -> str:
         user = named_person(name)
         audit(None, "user.reset_link", str(user.pk), name=user.username)
-        return (settings.PUBLIC_URL or "http://127.0.0.1:8000") + make_link(Link.Purpose.RESET, user.role, user=user)
+        return (settings.PUBLIC_URL or last_address()) + make_link(Link.Purpose.RESET, user.role, user=user)
 
     def do_list(self, **_: Any) -> str:
         users = people().order_by("username")
         return "\n".join(f"{user.username}\t{user.role if user.is_active else 'deactivated'}" for user in users)
+
+
+def last_address() -> str:
+    return settings.ADDRESS_FILE.read_text() if settings.ADDRESS_FILE.exists() else "http://127.0.0.1:8000"
 
 
 def read_password() -> str:

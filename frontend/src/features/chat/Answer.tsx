@@ -60,7 +60,7 @@ export function Answer({ turn, onRetry }: { turn: Turn; onRetry?(): void }) {
         )}
         {onRetry && (
           <Button size="compact-sm" variant="subtle" onClick={onRetry}>
-            {t("Send again", "다시 보내기")}
+            {t("Try again", "다시 시도")}
           </Button>
         )}
       </Stack>

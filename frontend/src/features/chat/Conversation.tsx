@@ -2,7 +2,7 @@ import { IconMessages } from "@tabler/icons-react";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import { usePaged } from "@/api/queries";
-import { hasEnded, type Schemas } from "@/api/types";
+import { hasEnded, type Run, type Schemas } from "@/api/types";
 import { t } from "@/i18n";
 import { Empty, ErrorAlert, LoadMore } from "@/ui/states";
 import { Answer, LiveAnswer, type Turn } from "./Answer";
@@ -26,21 +26,30 @@ export function newConversationId(): string {
 export function Conversation({ workflow, id, greeting, draft, beforeSend, onSent }: Props) {
   const client = useQueryClient();
   const turns = usePaged<Turn>(`/workflows/${workflow}/conversations/${encodeURIComponent(id)}`);
+  async function showRun(run: string) {
+    onSent(run);
+    void client.invalidateQueries({ queryKey: [`/workflows/${workflow}/conversations`] });
+    await turns.refetch();
+  }
   const send = useMutation({
     meta: { quiet: true },
     mutationFn: async (message: string) => {
       await beforeSend?.();
       return api.post<Schemas["MessageSent"]>(`/workflows/${workflow}/chat`, { message, conversation: id, draft });
     },
-    onSuccess: async ({ run }) => {
-      onSent(run);
-      void client.invalidateQueries({ queryKey: [`/workflows/${workflow}/conversations`] });
-      await turns.refetch();
+    onSuccess: ({ run }) => showRun(run),
+  });
+  // Resumed and not sent anew, so that what its tools have done is not done twice.
+  const retry = useMutation({
+    mutationFn: async (run: string) => {
+      await beforeSend?.();
+      return api.post<Run>(`/runs/${run}/resume`, { use: draft ? "draft" : "published" });
     },
+    onSuccess: (run) => showRun(run.id),
   });
   const stop = useMutation({ mutationFn: (run: string) => api.post(`/runs/${run}/cancel`) });
   const running = turns.items.find((turn) => !hasEnded(turn.status));
-  const busy = send.isPending || running !== undefined;
+  const busy = send.isPending || retry.isPending || running !== undefined;
 
   return (
     <div className="chat">
@@ -59,7 +68,7 @@ export function Conversation({ workflow, id, greeting, draft, beforeSend, onSent
                 {hasEnded(turn.status) ? (
                   <Answer
                     turn={turn}
-                    onRetry={turn === turns.items[0] && !busy ? () => send.mutate(turn.message) : undefined}
+                    onRetry={turn === turns.items[0] && !busy ? () => retry.mutate(turn.run) : undefined}
                   />
                 ) : (
                   <LiveAnswer run={turn.run} onDone={turns.refetch} />
