@@ -1,6 +1,7 @@
 """Searching a collection: `await search(user_id, "handbook", "refunds", limit=5)`."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -21,6 +22,7 @@ from apps.search.store.shapes import Hits, MissingIndex, Query
 DEPTH = 50  # candidates from each leg
 SPARE = 10  # hits looked up beyond the limit, for those whose document has just gone
 MAX_HIDDEN = 500
+SEPARATOR = " › "
 _FIELDS = ("id", "document_id", "page", "row", "heading", "text", "metadata", "document__name", "document__metadata")
 
 
@@ -109,7 +111,22 @@ async def _search(target: _Target, query: str, options: SearchOptions) -> list[P
     for passage in passages:
         if passage.id in rare and has_the_words(query, passage):
             passage.score += 1
-    return sorted(passages, key=lambda passage: -passage.score)[: options.limit]
+    if options.mode == "hybrid":
+        _open_named_sections(query, passages)
+    return sorted(passages, key=lambda passage: (-passage.score, passage.id))[: options.limit]
+
+
+def _open_named_sections(query: str, passages: Sequence[Passage]) -> None:
+    """A heading matches all of its section alike. If it holds the whole query, the section is read from its start."""
+    wanted = set(analyser.terms(query))
+    sections: dict[tuple[str, str], list[Passage]] = defaultdict(list)
+    for passage in passages:
+        sections[passage.document_id, passage.heading].append(passage)
+    for (_, heading), parts in sections.items():
+        if len(parts) > 1 and wanted and wanted.issubset(analyser.terms(heading.rpartition(SEPARATOR)[2])):
+            scores = sorted((part.score for part in parts), reverse=True)
+            for part, score in zip(sorted(parts, key=lambda part: part.id), scores, strict=True):
+                part.score = score
 
 
 def _passages(hits: Hits, ids: Sequence[int]) -> list[Passage]:
@@ -140,7 +157,7 @@ def _passages(hits: Hits, ids: Sequence[int]) -> list[Passage]:
 
 
 def heading_path(heading: str) -> str:
-    return heading.replace("\n", " › ")
+    return heading.replace("\n", SEPARATOR)
 
 
 def _citation(row: dict[str, Any]) -> str:

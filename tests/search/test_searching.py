@@ -138,3 +138,13 @@ def test_the_one_passage_with_a_rare_code_comes_first_though_its_meaning_is_far(
     best = collection.search("zx9041")[0]
 
     assert (best["document"], best["keyword_rank"], best["dense_rank"]) == ("wanted", 1, None)
+
+
+def test_a_query_that_names_a_section_gets_it_from_its_start(collection):
+    opening = "제9조(위약금) " + "고객이 계약 기간 안에 해지하면 남은 기간에 따라 정한 금액을 낸다. " * 10
+    closing = "위약금을 줄일 사유와 위약금의 납부 방법, 위약금의 한도는 따로 정한다. " * 8
+    collection.add({"약관": f"{opening}\n\n{closing}\n제10조(분쟁) 법원에서 다툰다."})
+
+    assert not collection.search("위약금", mode="keyword")[0]["text"].startswith("제9조")
+    assert collection.search("위약금", limit=1)[0]["text"].startswith("제9조")
+    assert "납부 방법" in collection.search("위약금 납부 방법")[0]["text"]

@@ -89,3 +89,12 @@ def test_addenda_end_the_last_chapter(addenda):
     last = cut(read_text(f"제9장 벌칙\n제50조 벌한다.\n{addenda}\n제1조 시행한다."))[-1]
 
     assert "제9장" not in last.heading and last.heading.endswith("\n제1조")
+
+
+@pytest.mark.parametrize("query", ["이사 임기", "이사의 임기는?", "임기"])
+def test_a_noun_phrase_prefers_the_sentence_about_it_to_one_that_mentions_it_more(query):
+    def score(text):
+        weights = analyser.passage_weights(text, 100)
+        return sum(weight * weights.get(term, 0) for term, weight in analyser.query_weights(query).items())
+
+    assert score("이사의 임기는 2년으로 한다.") > score("이사의 임기가 끝나면 임기 만료 전에 새 이사를 뽑는다.")
