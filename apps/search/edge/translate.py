@@ -17,7 +17,7 @@ def only(body: Json, *known: str) -> Json:
 
 
 def config(body: Json) -> edge.EdgeConfig:
-    only(body, "vectors", "sparse_vectors")
+    only(body, "vectors", "sparse_vectors", "strict_mode_config")  # Edge has no strict mode to relax
     return edge.EdgeConfig(
         vectors={
             name: edge.EdgeVectorParams(
@@ -78,13 +78,14 @@ def _scoring(body: Json) -> Any:
 
 def query(body: Json, *, has_deleted: bool, kind: Any = edge.QueryRequest) -> Any:
     only(body, "query", "using", "prefetch", "filter", "limit", "params")
-    # Left alone, Edge counts deleted points when it works out how rare a term is.
-    is_sparse = isinstance(body["query"].get("nearest"), dict)
-    idf = edge.IdfParams(edge.Filter()) if has_deleted and is_sparse else None
+    params = only(body.get("params", {}), "hnsw_ef", "idf")
+    corpus = params.get("idf", {}).get("corpus")
+    # Until a point is deleted, the statistics that Edge keeps are those of all points, and they cost nothing.
+    idf = edge.IdfParams(points_filter(corpus)) if corpus or (corpus is not None and has_deleted) else None
     return kind(
         limit=body["limit"],
         query=_scoring(body),
         prefetches=[query(inner, has_deleted=has_deleted, kind=edge.Prefetch) for inner in body.get("prefetch", [])],
         filter=points_filter(body.get("filter")),
-        params=edge.SearchParams(hnsw_ef=only(body.get("params", {}), "hnsw_ef").get("hnsw_ef"), idf=idf),
+        params=edge.SearchParams(hnsw_ef=params.get("hnsw_ef"), idf=idf),
     )

@@ -2,17 +2,22 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from qdrant_client import AsyncQdrantClient
 from qdrant_client import models as qdrant
 
+from apps.common.errors import TransientError
 from apps.search.store import client
 from apps.search.store.shapes import Hits, Point, Query
 
 DENSE, KEYWORD = "dense", "keyword"
 GRAPH_BREADTH = 256  # candidates kept while walking the graph of a large collection
+REQUEST_VALUES = 1_000_000  # of at most 28 bytes each, and a server takes 32 MB in one request
 NO_TERMS = {2**32 - 1: 1.0}  # stores disagree on whether an empty vector counts towards rarity
+# Left alone, Qdrant counts deleted points when it works out how rare a term is.
+LIVE_POINTS = qdrant.SearchParams(idf=qdrant.IdfCorpusParams(corpus=qdrant.Filter()))
 
 Call = Callable[[Callable[[AsyncQdrantClient], Awaitable[Any]]], Awaitable[Any]]
 
@@ -33,6 +38,8 @@ class Store:
                 name,
                 vectors_config={DENSE: qdrant.VectorParams(size=dimensions, distance=qdrant.Distance.COSINE)},
                 sparse_vectors_config={KEYWORD: qdrant.SparseVectorParams(modifier=qdrant.Modifier.IDF)},
+                # Ranges are on fields with no index, which a server in strict mode would refuse.
+                strict_mode_config=qdrant.StrictModeConfig(unindexed_filtering_retrieve=True),
             )
             for field in ("document", "tags"):
                 await q.create_payload_index(name, field, qdrant.PayloadSchemaType.KEYWORD)
@@ -61,11 +68,26 @@ class Store:
             )
             for point in points
         ]
-        await self.call(lambda q: q.upsert(name, structs, wait=True))
+        at_once = max(1, REQUEST_VALUES // max(map(_values_in, points), default=1))
+        for start in range(0, len(structs), at_once):
+            await self._write(
+                partial(
+                    AsyncQdrantClient.upsert, collection_name=name, points=structs[start : start + at_once], wait=True
+                )
+            )
 
     async def delete_documents(self, name: str, document_ids: Sequence[str]) -> None:
         chosen = qdrant.Filter.model_validate({"must": [{"key": "document", "match": {"any": document_ids}}]})
-        await self.call(lambda q: q.delete(name, qdrant.FilterSelector(filter=chosen), wait=True))
+        await self._write(lambda q: q.delete(name, qdrant.FilterSelector(filter=chosen), wait=True))
+
+    async def _write(self, request: Callable[[AsyncQdrantClient], Awaitable[qdrant.UpdateResult]]) -> None:
+        """A busy server answers 200 for a write that it has only queued."""
+        if (await self.call(request)).status != qdrant.UpdateStatus.COMPLETED:
+            raise TransientError(
+                "Qdrant is too busy to finish a write.",
+                ko="Qdrant가 바빠 쓰기를 마치지 못했습니다.",
+                code="search.store_down",
+            )
 
     async def search(self, name: str, query: Query) -> Hits:
         """One round trip: the fused query and, for the ranks that results carry, each of its legs."""
@@ -78,7 +100,10 @@ class Store:
                 "params": breadth,
             }
         if query.keyword:
-            legs[KEYWORD] = {"query": qdrant.NearestQuery.model_construct(nearest=_sparse(query.keyword))}
+            legs[KEYWORD] = {
+                "query": qdrant.NearestQuery.model_construct(nearest=_sparse(query.keyword)),
+                "params": LIVE_POINTS,
+            }
         for using, leg in legs.items():
             leg |= {"using": using, "filter": chosen, "limit": query.depth}
         requests = [qdrant.QueryRequest(**leg) for leg in legs.values()]
@@ -98,6 +123,11 @@ class _Shared(list[float]):
 
     def __deepcopy__(self, _: Any) -> "_Shared":
         return self
+
+
+def _values_in(point: Point) -> int:
+    listed = (len(value) for value in point.payload.values() if isinstance(value, list))
+    return len(point.dense) + 2 * len(point.keyword) + sum(listed) + 2 * len(point.payload)
 
 
 def _order(hit: qdrant.ScoredPoint) -> tuple[float, Any]:

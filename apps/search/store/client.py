@@ -10,7 +10,7 @@ from qdrant_client import AsyncQdrantClient
 from qdrant_client.common.client_exceptions import ResourceExhaustedResponse
 from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
 
-from apps.common.errors import RateLimited, TransientError
+from apps.common.errors import RateLimited, TransientError, UserError
 from apps.common.hooks import on_close
 from apps.connections.breakers import Dependency, protected
 from apps.search.store import location
@@ -72,11 +72,11 @@ def _refusal(error: UnexpectedResponse) -> Exception:
     message, ko = f"Qdrant answered {status}: {text}", f"Qdrant의 응답 {status}: {text}"
     if status == 404 and "Collection" in text:
         return MissingIndex(message, ko=ko)
+    if status in (400, 413, 422):  # asking again would not help, and the server is well
+        return UserError(message, ko=ko, code="search.store_refused")
     if status in (401, 403):
-        message, ko = (
-            "Qdrant refuses our key. Set QDRANT_API_KEY.",
-            "Qdrant가 키를 거부합니다. QDRANT_API_KEY를 설정하세요.",
-        )
+        message += " Set QDRANT_API_KEY to a key that may write."
+        ko += " QDRANT_API_KEY에 쓰기 권한이 있는 키를 설정하세요."
     if status == 429:
         return RateLimited(message, ko=ko)
     return TransientError(message, ko=ko, code="search.store_down")
