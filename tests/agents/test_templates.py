@@ -12,7 +12,6 @@ from grpc_reflection.v1alpha import reflection
 from apps.common.ids import new_id
 from tests.agents.model_server import Say, example_of
 from tests.agents.test_chat import say
-from tests.agents.test_tools import add_collection
 
 pytestmark = pytest.mark.profile("embedded")
 
@@ -67,7 +66,8 @@ def test_the_chat_assistant_answers_on_every_route(analyst, model, server, stock
         return run["outputs"]["answer"]
 
     assert answer("general hello").startswith("general hello")
-    for intent in ("documents", "order", "stock"):
+    assert "15일의 연차 휴가" in answer("documents 연차 휴가")
+    for intent in ("order", "stock"):
         assert "lookup failed" in answer(f"{intent} A1")
 
     base_url = server.on("/orders/A1", {"state": "shipped"}).removesuffix("/orders/A1")
@@ -77,10 +77,6 @@ def test_the_chat_assistant_answers_on_every_route(analyst, model, server, stock
     analyst.call(
         "POST", "/connections", {"name": "stock", "kind": "grpc", "host": "127.0.0.1", "port": stock_port, "tls": False}
     )
-    add_collection(
-        analyst, "handbook", analyst.items("/connections", kind="openai")[0]["name"], {"Refunds": "Five days."}
-    )
-    assert "Five days." in answer("documents refunds")
     assert "shipped" in answer("order A1")
     assert "17" in answer("stock A1")
 
