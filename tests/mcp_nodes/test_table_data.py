@@ -95,3 +95,13 @@ def test_an_expired_table_is_gone_and_its_file_released(xgen, tables):
     xgen.python("from apps.mcp_nodes.table_data.storage import delete_expired; delete_expired()")
 
     assert xgen.sql(f"select kept from workflows_blob where id = '{blob}'") == [(False,)]
+
+
+def test_temporary_tables_are_not_listed_among_the_users_files(xgen, tables):
+    analyst = xgen.client("editor", "lister")
+    uploaded = analyst.upload("sales.csv", b"n\n1\n")
+
+    assert tables("load", analyst, source=uploaded, name="sales")["total"] == 1
+    assert tables("query", analyst, query="from sales")["total"] == 1
+
+    assert [file["name"] for file in analyst.items("/files")] == ["sales.csv"]

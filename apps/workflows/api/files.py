@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Exists, ManyToOneRel, OuterRef
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from ninja import Status
@@ -14,7 +15,7 @@ from apps.accounts.authentication import Request
 from apps.common.api import Page, Router
 from apps.common.errors import UserError
 from apps.workflows.api.paging import Limit, page
-from apps.workflows.models import Blob
+from apps.workflows.models import Blob, BlobUse
 from apps.workflows.runtime.files import StoredFiles, handle_of
 from apps.workflows.runtime.removal import delete_blobs, unused
 from apps.workflows.sdk import File
@@ -53,8 +54,13 @@ async def upload_file(request: Request) -> Status[File]:
 
 @router.get("/files", response=Page[File])
 def list_files(request: Request, cursor: str | None = None, limit: Limit = 100) -> dict[str, Any]:
-    """The kept files that you may use, newest first."""
+    """The kept files that you may use, newest first. Those behind a document or a table are listed with it instead."""
     blobs = permitted(request.auth, "use", Blob).filter(kept=True, id__lt=cursor or "g").order_by("-id")
+    for link in Blob._meta.get_fields(include_hidden=True):
+        if isinstance(link, ManyToOneRel) and link.related_model is not BlobUse:
+            blobs = blobs.exclude(
+                Exists(link.related_model._default_manager.filter(**{link.field.name: OuterRef("pk")}))
+            )
     return page(list(blobs[: limit + 1]), limit, handle_of, lambda blob: blob.pk)
 
 
