@@ -5,7 +5,8 @@ import pytest
 
 from devtools.mcp_peers import playwright_command
 from devtools.processes import wait_until
-from tests.agents.model_server import MODEL, ModelServer
+from tests.agents.model_server import MODEL, ModelServer, Say
+from tests.agents.test_agent import agent, decide
 from tests.harness import Flow, Reply
 from tests.harness.mock_server import MockServer
 from tests.mcp_nodes.conftest import register, tool_flow
@@ -29,6 +30,13 @@ def site():
 def own(install_for_module, site):
     """An installation that may reach `site`, and no other port of loopback."""
     return install_for_module(env={"XGEN_EGRESS_ALLOW": f"127.0.0.1:{site.port}"})
+
+
+@pytest.fixture(scope="module")
+def model(own):
+    with ModelServer() as running:
+        own.client().call("POST", "/connections", running.connection(default_model=MODEL))
+        yield running
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +69,55 @@ def test_steps_of_a_run_share_a_browser_that_ends_with_the_run(own, browser, sit
     assert site.seen("/gold")[0].headers["Cookie"] == "seen=1"
     assert [request.headers["Cookie"] for request in site.seen("/prices")] == [None, None]
     wait_until(lambda: set(browsers_of(own)) <= set(before), "the browsers to end")
+
+
+def test_an_agent_that_asks_before_each_action_keeps_its_page(own, browser, site, model):
+    api = own.client()
+    url = site.on("/basket", html("<button onclick=\"this.textContent = '담김 ' + 6 * 7\">담기</button>"))
+    click = Say(calls=[("browser_click", {"target": "button"})])
+    model.script(Say(calls=[("browser_navigate", {"url": url})]), click, click, Say("Done."))
+    run = api.start(agent("model", {"kind": "mcp", "server": "browser"}))
+
+    for approve in (True, False, True):
+        decide(api, run, approve)
+
+    assert api.wait(run)["outputs"]["text"] == "Done."
+    assert "담김 42" in str(vars(model.requests[-1]))
+    assert site.count("/basket") == 1
+
+
+def signed_off(url):
+    flow = Flow().add("open", "mcp.tool", **step("navigate", url=url)).add("ok", "approval", title="Go on?")
+    return flow.add("read", "mcp.tool", after="ok.approved", **step("snapshot")).output(text="{{ read.text }}")
+
+
+@pytest.mark.full
+def test_a_waiting_runs_browser_closes_when_the_run_is_cancelled(own, browser, site):
+    api, before = own.client(), set(browsers_of(own))
+    api.wait(run := api.start(signed_off(site.on("/cancelled", html("Hello")))), "waiting")
+    assert set(browsers_of(own)) - before
+
+    api.call("POST", f"/runs/{run['id']}/cancel")
+
+    wait_until(lambda: set(browsers_of(own)) <= before, "the browser to end")
+
+
+def test_a_kept_page_is_not_used_once_the_run_has_browsed_on_another_worker(own, browser, site):
+    api = own.client()
+    api.wait(run := api.start(signed_off(site.on("/moved", html("Hello")))), "waiting")
+    # What another worker would leave: a browser step that began after this one let go.
+    own.sql(f"update workflows_step set started_at = started_at + 600 where run_id = '{run['id']}' and node = 'open'")
+
+    decide(api, run, True)
+
+    assert api.wait(run)["error"]["code"] == "mcp.no_page"
+
+
+def test_a_page_that_did_not_load_is_not_read(own, browser, server):
+    flow = Flow().add("open", "mcp.tool", **step("navigate", url=server.url))
+    flow.add("read", "mcp.tool", after="open.error", **step("snapshot"))
+
+    assert own.client().run(flow)["error"]["code"] == "mcp.no_page"
 
 
 def test_the_browsers_own_requests_pass_the_guard(own, browser, site, server):
@@ -111,15 +168,13 @@ def test_a_loop_item_never_reads_another_items_page(own, browser, site):
     assert run(2)["error"]["code"] == "mcp.page_taken"
 
 
-def test_the_research_template_answers_from_pages_and_names_those_it_could_not_read(own, browser, site, server):
+def test_the_research_template_answers_from_pages_and_names_those_it_could_not_read(own, browser, site, server, model):
     api = own.client()
     scripted = site.on("/scripted", html("<script>document.write('금 ' + 512 * 1000)</script>"))
     pages = [scripted, site.on("/plain", html("은 6200")), f"{server.url}/private"]
-    with ModelServer() as model:
-        api.call("POST", "/connections", model.connection(default_model=MODEL))
-        workflow = api.publish(api.call("POST", "/templates/browser-research/use")["id"])
+    workflow = api.publish(api.call("POST", "/templates/browser-research/use")["id"])
 
-        outputs = api.outputs(workflow, question="시세는?", pages="\n".join(pages))
+    outputs = api.outputs(workflow, question="시세는?", pages="\n".join(pages))
 
     # The scripted model repeats its prompt.
     first, second = outputs["answer"].split("Source: ")[1:]

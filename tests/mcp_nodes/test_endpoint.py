@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import pytest
+from mcp.shared.exceptions import MCPError
 
 from apps.common import exact_json
 from tests.accounts.world import embed
@@ -44,13 +45,21 @@ def test_a_failure_is_an_error_result_that_names_the_cause(api):
     for name, arguments, message in [
         (tool, {"n": 0}, "zero"),
         (tool, {}, "“n” is required"),
-        ("nothing", {}, "no tool"),
         ("search", {"collection": unique("none"), "query": "x"}, "no collection"),
         ("get_run", {"id": "x"}, "“id”"),
     ]:
         result = call_over_mcp(api, name, **arguments)
         assert result.is_error
         assert message in result.content[0].text
+
+
+def test_an_unknown_tool_is_an_error_of_the_protocol(api):
+    async def call(session):
+        with pytest.raises(MCPError, match="no tool") as raised:
+            await session.call_tool("nothing", {})
+        return raised.value.code
+
+    assert over_mcp(api, call) == -32602
 
 
 def test_a_token_sees_only_what_it_may_run(xgen, api):

@@ -170,3 +170,21 @@ async def test_an_http_server_gets_its_headers_and_may_die_in_a_call(make_server
         assert await call(server, "pause", seconds=0) == "awake"
     finally:
         peer.kill()
+
+
+async def test_a_list_of_tools_that_never_ends_is_refused_rather_than_cut(make_server):
+    with pytest.raises(TransientError, match="more than 100 pages"):
+        await pool.discover(make_server(awkward_command("--endless")))
+
+
+async def test_a_servers_progress_is_passed_on(make_server):
+    seen = []
+
+    await pool.call_tool(
+        make_server(everything_command()),
+        "trigger-long-running-operation",
+        {"duration": 0.3, "steps": 3},
+        lambda *progress: seen.append(progress),
+    )
+
+    assert seen[:2] == [(1, 3), (2, 3)]

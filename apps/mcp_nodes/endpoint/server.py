@@ -11,12 +11,13 @@ from typing import Any
 from django.conf import settings
 from mcp.server.lowlevel import Server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from mcp.types import CallToolRequestParams, CallToolResult, ListToolsResult, TextContent
+from mcp.shared.exceptions import MCPError
+from mcp.types import INVALID_PARAMS, CallToolRequestParams, CallToolResult, ListToolsResult, TextContent
 
 from apps.accounts.models import User
 from apps.common import exact_json
 from apps.common.db import db
-from apps.common.errors import NotFound, UserError, XgenError
+from apps.common.errors import UserError, XgenError
 from apps.common.hooks import on_close, spawn
 from apps.mcp_nodes.arguments import as_float
 from apps.mcp_nodes.endpoint import searching, stored_tables, tables, workflows
@@ -78,8 +79,11 @@ async def _list_tools(context: Any, _: object) -> ListToolsResult:
 
 
 async def _call_tool(context: Any, params: CallToolRequestParams) -> CallToolResult:
+    if params.name not in BUILTINS and not re.fullmatch(workflows.PREFIX + "[0-9a-f]{32}", params.name):
+        raise MCPError(INVALID_PARAMS, f"There is no tool “{params.name[:100]}”.")
     try:
-        answer = await _answer(params.name, _read_call(context.request))
+        call, builtin = _read_call(context.request), BUILTINS.get(params.name)
+        answer = await (builtin.perform(call) if builtin else workflows.run_workflow(params.name, call))
     except XgenError as error:
         return CallToolResult(content=[TextContent(text=error.message)], is_error=True)
     except Exception:
@@ -100,14 +104,6 @@ def _read_call(request: Any) -> Call:
     except exact_json.DecodeError as error:
         raise UserError(f"The arguments are not valid JSON: {error}") from None
     return Call(caller.user, arguments, request.headers.get(INTERACTION_HEADER, "")[:200] or None)
-
-
-async def _answer(name: str, call: Call) -> dict[str, Any]:
-    if name in BUILTINS:
-        return await BUILTINS[name].perform(call)
-    if re.fullmatch(workflows.PREFIX + "[0-9a-f]{32}", name):
-        return await workflows.run_workflow(name, call)
-    raise NotFound(f"There is no tool “{name[:100]}”.")
 
 
 def _as_floats(value: Any) -> Any:

@@ -52,7 +52,8 @@ async def run(params: Params, ctx: Context) -> Outputs:
     if server.kind == "playwright":
         result = await (await load("apps.mcp_nodes.station.run_browsers")).call_tool(ctx, server, tool.name, arguments)
     else:
-        result = await (await load("apps.mcp_nodes.station.pool")).call_tool(server, tool.name, arguments)
+        pool = await load("apps.mcp_nodes.station.pool")
+        result = await pool.call_tool(server, tool.name, arguments, ctx.progress)
     # Redacted before it is cut, since half a secret would not be recognised.
     text = server.redact(result_text(result))
     ctx.log(text if len(text) <= LOG_CHARS else f"{text[:LOG_CHARS]}… ({len(text):,} characters)")

@@ -18,7 +18,7 @@ from apps.common.errors import UserError, XgenError
 from apps.connections.egress import Endpoint
 from apps.mcp_nodes.catalogue import McpTool, Server
 from apps.mcp_nodes.station.proxy import NOWHERE, guarded_proxy
-from apps.mcp_nodes.station.session import Session
+from apps.mcp_nodes.station.session import Progress, Session
 
 # Named one by one, so that a tool that a later version adds stays off. None runs code or touches local files.
 SAFE_TOOLS = {
@@ -73,9 +73,9 @@ class BrowserSession(Session):
             tool.input_schema.get("properties", {}).pop(FILE_ARGUMENT, None)
         return tools
 
-    async def call(self, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+    async def call(self, tool: str, arguments: dict[str, Any], progress: Progress | None = None) -> CallToolResult:
         self._refusals.clear()
-        result = await super().call(tool, arguments)
+        result = await super().call(tool, arguments, progress)
         for part in result.content:
             if isinstance(part, TextContent):
                 if result.is_error and self._refusals and "ERR_SOCKS_CONNECTION_FAILED" in part.text:

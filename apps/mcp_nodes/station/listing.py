@@ -48,12 +48,15 @@ def _is_object_schema(schema: dict[str, Any]) -> bool:
 
 async def list_tools(client: Client) -> list[McpTool]:
     tools: dict[str, Tool] = {}
-    cursor = None
-    for _ in range(MAX_PAGES):
+    cursor: str | None = None
+    asked = set[str | None]()
+    while cursor not in asked:  # None ends the list. Some servers say "" instead, and then start again.
+        if len(asked) == MAX_PAGES:
+            raise ValueError(f"its list of tools has more than {MAX_PAGES} pages")
+        asked.add(cursor)
         page = await client.list_tools(cursor=cursor)
         tools.update((tool.name, tool) for tool in page.tools)
-        if (cursor := page.next_cursor) is None:
-            break
+        cursor = page.next_cursor
     return [
         McpTool(
             name=tool.name,

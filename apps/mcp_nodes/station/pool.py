@@ -11,7 +11,7 @@ from apps.common.errors import TransientError
 from apps.connections.breakers import protected
 from apps.mcp_nodes.catalogue import McpTool, Server
 from apps.mcp_nodes.station.browser import BrowserSession
-from apps.mcp_nodes.station.session import Session, Stale
+from apps.mcp_nodes.station.session import Progress, Session, Stale
 
 TRIAL_LIFE_SECONDS = 300  # a command that started is not started again for each look at the dashboard
 
@@ -34,12 +34,14 @@ async def _session(server: Server) -> Session:
     return session
 
 
-async def call_tool(server: Server, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+async def call_tool(
+    server: Server, tool: str, arguments: dict[str, Any], progress: Progress | None = None
+) -> CallToolResult:
     async with protected(server.dependency):
         try:
-            return await (await _session(server)).call(tool, arguments)
+            return await (await _session(server)).call(tool, arguments, progress)
         except Stale:
-            return await (await _session(server)).call(tool, arguments)
+            return await (await _session(server)).call(tool, arguments, progress)
 
 
 @signals.receiver("mcp.retire")

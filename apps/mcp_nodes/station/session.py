@@ -4,12 +4,13 @@ import asyncio
 import contextlib
 import shlex
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 import httpx2
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.dispatcher import ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp.types import INTERNAL_ERROR, CallToolResult, Implementation
 
@@ -24,6 +25,8 @@ CHECK_EVERY_SECONDS = 30
 CHECK_SECONDS = 3
 CLOSE_SECONDS = 15
 DETAIL_CHARS = 500
+
+Progress = Callable[[int, int | None], None]
 
 _open: set["Session"] = set()
 
@@ -58,10 +61,10 @@ class Session:
     def offered_tools(self) -> list[McpTool]:
         return self._tools
 
-    async def call(self, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+    async def call(self, tool: str, arguments: dict[str, Any], progress: Progress | None = None) -> CallToolResult:
         self._calls += 1
         try:
-            return await self._call(await self.ready(), tool, arguments)
+            return await self._call(await self.ready(), tool, arguments, progress)
         except asyncio.CancelledError:
             self.suspect = True
             raise
@@ -71,9 +74,11 @@ class Session:
             if self.retired:
                 self._wake.set()
 
-    async def _call(self, client: Client, tool: str, arguments: dict[str, Any]) -> CallToolResult:
+    async def _call(
+        self, client: Client, tool: str, arguments: dict[str, Any], progress: Progress | None
+    ) -> CallToolResult:
         try:
-            return await client.call_tool(tool, arguments)
+            return await client.call_tool(tool, arguments, progress_callback=progress and _reporter(progress))
         except SessionNotFoundError:
             self.retire()
             raise Stale(f"{self.server.name} restarted.", ko="서버가 다시 시작되었습니다.", sent=False) from None
@@ -188,6 +193,14 @@ class Session:
         return TransientError(
             f"The MCP server {name} {english}: {detail}", ko=f"MCP 서버 {name}{korean}: {detail}", code=code, sent=sent
         )
+
+
+def _reporter(show: Progress) -> ProgressFnT:
+    async def report(progress: float, total: float | None, message: str | None) -> None:
+        scale = 100 / total if total and progress % 1 else 1  # servers also count in fractions, as from 0 to 1
+        show(round(progress * scale), round(total * scale) if total else None)
+
+    return report
 
 
 def _describe(error: BaseException) -> str:

@@ -87,8 +87,12 @@ def answer(request):
             version, about = request["params"]["protocolVersion"], {"name": "awkward", "version": "1"}
             return {"result": {"protocolVersion": version, "capabilities": {"tools": {}}, "serverInfo": about}}
         case "tools/list":
-            first = "cursor" not in (request.get("params") or {})
-            return {"result": {"tools": TOOLS[:2], "nextCursor": "2"} if first else {"tools": TOOLS[2:]}}
+            cursor = (request.get("params") or {}).get("cursor")
+            if "--endless" in sys.argv:
+                return {"result": {"tools": [], "nextCursor": f"{cursor}+"}}
+            return {
+                "result": {"tools": TOOLS[2:], "nextCursor": ""} if cursor else {"tools": TOOLS[:2], "nextCursor": "2"}
+            }
         case "tools/call":
             return call(request["params"]["name"], request["params"].get("arguments") or {})
     return {"error": {"code": -32601, "message": "Method not found"}}
