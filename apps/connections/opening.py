@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from apps.accounts import access
 from apps.common.errors import NotFound, UserError
 from apps.common.recent import recent
+from apps.common.redaction import encoded_forms, redact
 from apps.connections import secrecy
 from apps.connections.breakers import Dependency
 from apps.connections.egress import Endpoint, Refused
@@ -47,11 +48,11 @@ class Opened(Generic[S]):
         return replace(breaker, pace_key=own.key, per_minute=self.rate_limit, redact=self.redact)
 
     def redact(self, text: str) -> str:
-        return secrecy.redact(text, self.hidden)
+        return redact(text, self.hidden, is_error=True)
 
     def hide(self, *secrets: str) -> None:
         """Also redact a secret that was obtained with this connection, such as an access token."""
-        forms = [form for form in secrecy.encoded_forms(secrets) if form not in self.hidden]
+        forms = [form for form in encoded_forms(secrets) if form not in self.hidden]
         object.__setattr__(self, "hidden", (*forms, *self.hidden))
         if self.on_hide:
             self.on_hide(*forms)
@@ -70,7 +71,7 @@ def unlock(row: Connection) -> Opened[Any]:
     """Decrypt a row that the caller has already been permitted to use."""
     secrets = secrecy.decrypt(row.secrets)
     settings = kind_named(row.kind).settings.model_validate(row.settings | secrets)
-    hidden = secrecy.encoded_forms([*secrets.values(), *settings.derived_secrets()])
+    hidden = encoded_forms([*secrets.values(), *settings.derived_secrets()])
     return Opened(row.id, row.name, row.kind, settings, settings.endpoint(), row.trusted, row.rate_limit, hidden)
 
 

@@ -9,8 +9,9 @@ from pydantic import BaseModel
 from apps.accounts.access import fetch, user_by_id
 from apps.common.errors import NotFound, UserError
 from apps.common.recent import recent
+from apps.common.redaction import encoded_forms, redact
 from apps.connections.breakers import Dependency
-from apps.connections.secrecy import decrypt, encoded_forms, redact
+from apps.connections.secrecy import decrypt
 from apps.mcp_nodes.models import McpServer
 
 

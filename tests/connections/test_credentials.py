@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.common.errors import UserError
+from apps.common.redaction import encoded_forms
 from apps.connections import secrecy
+from apps.workflows.engine.typed_keys import take_out_keys
 from tests.connections.conftest import unique
 from tests.harness import Flow, Reply
 
@@ -58,7 +60,7 @@ async def test_a_secret_is_redacted_wherever_a_stream_is_cut(cuts):
         for start, end in itertools.pairwise([0, *sorted(cuts), None]):
             yield content[start:end]
 
-    pieces = [piece async for piece in secrecy.redact_stream(chunks(), secrecy.encoded_forms([SECRET]))]
+    pieces = [piece async for piece in secrecy.redact_stream(chunks(), encoded_forms([SECRET]))]
     assert b"".join(pieces) == b"start [redacted] middle [redacted]"
 
 
@@ -117,6 +119,53 @@ def test_a_secret_that_a_server_echoes_is_stored_nowhere(xgen, api, server):
     seen += [api.items("/connections"), api.call("POST", f"/connections/{made['id']}/test", {})]
     seen += [xgen.sql(f"select * from {table}") for table in TABLES]
     assert "marker" not in str(seen)
+
+
+@pytest.mark.profile("embedded")
+def test_a_key_typed_into_a_node_is_sent_but_neither_stored_in_steps_nor_exported(xgen, api, server):
+    url = server.on("/", lambda request: {"echo": f"{request.target} {request.headers['Authorization']}", "n": "1234"})
+    headers = {"Authorization": f"Bearer {SECRET}", "X-Api-Key": "1234", "X-Auth-Token": "{{ 'comp' + 'uted' }}"}
+    flow = Flow().add("get", "http.request", url=f"{url}?serviceKey=marker%2Bin-url&key=seoul", headers=headers)
+    workflow = api.publish(flow.output(body="{{ get.body }}"))
+
+    run = api.run(workflow)
+
+    (request,) = server.seen()
+    assert (request.query["serviceKey"], request.headers["Authorization"]) == ("marker+in-url", f"Bearer {SECRET}")
+    assert run["outputs"]["body"] == {"echo": "/?serviceKey=[redacted]&key=seoul Bearer [redacted]", "n": "1234"}
+    assert {value.split()[-1] for value in api.step(run, "get")["inputs"]["headers"].values()} == {"[redacted]"}
+    exported = api.call("GET", f"/workflows/{workflow}/export")
+    assert "marker" not in str([exported, xgen.sql("select * from workflows_step")])
+    assert exported["nodes"][1]["params"]["headers"]["X-Auth-Token"] == headers["X-Auth-Token"]
+    assert "A key was left out" in api.post("/workflows", json=exported).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        ("https://mina:p%40ss@erp.example.com/a:b@c", "https://mina:[redacted]@erp.example.com/a:b@c"),
+        ("https://hooks.slack.com/services/T1/B2/xyz", "https://hooks.slack.com/services/T1/B2/[redacted]"),
+        ("/list?key=AIzaSy0123456789abc&page=2#top", "/list?key=[redacted]&page=2#top"),
+        ('{"client_secret": "a\\"b", "id": "c"}', '{"client_secret": "[redacted]", "id": "c"}'),
+        ({"login": {"password": 1234, "age": 7}}, {"login": {"password": "[redacted]", "age": 7}}),
+        ("http://erp.example.com:8080/?token=ethereum&pageToken=0123456789abcdefg&sort_key=amount", None),
+        ({"Idempotency-Key": "order-0123456789abc", "Authorization": "Bearer {{ login.body.token }}"}, None),
+    ],
+)
+def test_typed_keys_are_told_from_data(typed, kept):
+    assert take_out_keys({"url": typed}, ["url"])[0] == {"url": kept or typed}
+
+
+async def test_a_short_secret_is_hidden_as_a_credential_and_left_alone_as_a_word(run_node, connect, server):
+    name = await connect("http", base_url=server.url, api_key="none")
+    server.on("/", lambda request: {"got": request.headers["Authorization"], "apiKey": "none", "discount": "none"})
+    server.on("/bad", Reply("Wrong key none, nonetheless.", 401))
+
+    body = (await run_node("http.request", connection=name))["body"]
+
+    assert body == {"got": "Bearer [redacted]", "apiKey": "[redacted]", "discount": "none"}
+    with pytest.raises(UserError, match=r"Wrong key \[redacted\], nonetheless"):
+        await run_node("http.request", connection=name, url="/bad")
 
 
 TABLES = [

@@ -20,6 +20,7 @@ from apps.workflows.api.schemas import Saved, SaveDraft, WorkflowOut, WorkflowSu
 from apps.workflows.engine.compiler import compile_document
 from apps.workflows.engine.document import Document
 from apps.workflows.engine.plan import Plan
+from apps.workflows.engine.typed_keys import without_keys
 from apps.workflows.models import Run, Workflow
 from apps.workflows.runtime import removal
 from apps.workflows.runtime.files import clean_name
@@ -136,7 +137,9 @@ def delete_workflow(request: Request, workflow_id: str) -> Status[None]:
 
 @router.get("/workflows/{workflow_id}/export", response=Document)
 def export_workflow(request: Request, workflow_id: str) -> HttpResponse:
-    """The draft as a workflow file. It names connections, and holds none of their secrets."""
+    """The draft as a workflow file. It names connections, and holds neither their secrets nor keys typed into nodes."""
     workflow = fetch(request.auth, "edit", Workflow, pk=workflow_id)
     headers = {"Content-Disposition": content_disposition_header(True, clean_name(f"{workflow.name}.json"))}
-    return HttpResponse(exact_json.pretty(workflow.draft) + "\n", content_type="application/json", headers=headers)
+    return HttpResponse(
+        exact_json.pretty(without_keys(workflow.draft)) + "\n", content_type="application/json", headers=headers
+    )

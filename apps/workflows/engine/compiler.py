@@ -8,12 +8,14 @@ from typing import TypeVar
 
 from apps.common import exact_json
 from apps.common.errors import UserError
+from apps.common.redaction import MARK, encoded_forms
 from apps.common.validation import suggest
 from apps.workflows.engine.document import Document, Edge, Node, Retry
 from apps.workflows.engine.gates import gate_problems
 from apps.workflows.engine.parameters import Parameters
 from apps.workflows.engine.plan import ERROR_PORT, Link, Plan, PlannedNode, digest
 from apps.workflows.engine.references import reference_problems
+from apps.workflows.engine.typed_keys import may_be_a_word, take_out_keys
 from apps.workflows.sdk import Effect
 from apps.workflows.sdk.spec import RawParams, registry
 
@@ -88,6 +90,12 @@ class _Compiler:
                     )
                 return otherwise
 
+        _, keys = take_out_keys(node.params, spec.may_hold_keys)
+        for field in {field for field, key in keys if key == MARK}:
+            message = f"A key was left out of the exported file. Use a connection, or type it in place of {MARK}."
+            ko = f"내보낸 파일에서 키가 빠졌습니다. 연결을 쓰거나 {MARK} 자리에 키를 입력하세요."
+            self.report(node.id, "parameter", message, ko, field)
+
         self.nodes[node.id] = PlannedNode(
             id=node.id,
             written=node,
@@ -97,6 +105,7 @@ class _Compiler:
             ports=derived(spec.ports_for, ()),
             outputs=derived(spec.outputs_for, None),
             reads=derived(lambda raw: list(spec.reads(raw)) if spec.reads else [], []),
+            secrets=encoded_forms(key for _, key in keys if not may_be_a_word(key)),
             retry=Retry(times=node.retry) if isinstance(node.retry, int) else node.retry,
             timeout=node.timeout or spec.timeout,
             definition=digest(exact_json.dumps([node.type, node.version, node.params, node.join])),

@@ -40,6 +40,7 @@ class PlannedNode:
     outgoing: list[Link] = field(default_factory=list)
     body: list["PlannedNode"] = field(default_factory=list)  # in an order that follows the edges
     reads: Sequence[str] = ()
+    secrets: Sequence[str] = ()  # the credentials typed into it, in all their forms
     catches: bool = False  # its error port is wired
 
     @property

@@ -12,6 +12,7 @@ from apps.workflows.engine.plan import PlannedNode, digest
 from apps.workflows.engine.records import StepRecord
 from apps.workflows.engine.state import RunState
 from apps.workflows.engine.steps import Result, Step
+from apps.workflows.engine.typed_keys import take_out_keys
 from apps.workflows.sdk import Context, Effect
 
 
@@ -148,5 +149,9 @@ class Scope:
 
     async def _parameters(self, node: PlannedNode, step: Step) -> Any:
         values = await render(node.parameters.render, self.outputs_of, self.frame.files)
-        step.show_inputs(values | {name: node.written.params[name] for name in node.parameters.deferred})
+        shown = values | {name: node.written.params[name] for name in node.parameters.deferred}
+        if node.spec.may_hold_keys:
+            self.state.redactor.add(*node.secrets)
+            shown, _ = take_out_keys(shown, node.spec.may_hold_keys)
+        step.show_inputs(shown)
         return await node.parameters.validate(values, self.frame.files)

@@ -73,6 +73,7 @@ def _endpoint(params: Params) -> Endpoint:
     summary=("method",),
     effect=lambda params: Effect.READ if params.get("read_only") is True else Effect.UNSAFE,
     remote=True,
+    may_hold_keys=("metadata", "message"),
     check=check,
 )
 async def run(params: Params, ctx: Context) -> Outputs:

@@ -154,6 +154,7 @@ def check(params: Mapping[str, Any]) -> Iterator[UserError]:
     summary=("method", "connection", "url"),
     effect=effect,
     remote=True,
+    may_hold_keys=("url", "query", "headers", "body", "form"),
     check=check,
 )
 async def run(params: Params, ctx: Context) -> Outputs:

@@ -60,6 +60,7 @@ class NodeSpec:
         volatile: it cheaply reads something that changes between runs, so the editor never reuses its result.
         remote: it asks another system, whose answer may change. The editor asks again on each run, except while the
             author runs one later node. Model calls are neither: with the same inputs they are not paid for twice.
+        may_hold_keys: parameters into which people type credentials. Those are kept out of steps and exports.
         check: further checks before the run, yielding a `UserError` with a `field` for each problem. It only parses.
     """
 
@@ -89,6 +90,7 @@ class NodeSpec:
     batch: bool = False
     volatile: bool = False
     remote: bool = False
+    may_hold_keys: Sequence[str] = ()
     check: Callable[[RawParams], Iterable[Exception]] | None = None
 
     def effect_for(self, params: RawParams) -> Effect:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from django.conf import settings
 
 from apps.common import exact_json
+from apps.common.redaction import redact
 from apps.connections import charsets, http, secrecy
 from apps.connections.opening import Opened
 from apps.workflows.nodes.support.documents import MAX_BYTES, off_loop, parse_json
@@ -99,7 +100,7 @@ class Exchange:
     async def _download(self, response: "ClientResponse") -> File:
         limit = min(self.params.max_file_mb * 2**20, settings.MAX_UPLOAD_BYTES)
         hidden = self.connection.hidden if self.connection else ()
-        name = secrecy.redact(_file_name(response), hidden)
+        name = redact(_file_name(response), hidden)
         with self.ctx.files.scratch() as folder:
             with (folder / "download").open("wb") as file:
                 async for chunk in secrecy.redact_stream(http.chunks(response, limit), hidden):

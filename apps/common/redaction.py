@@ -1,0 +1,52 @@
+"""Recognising secrets in text, in the forms in which a server may echo them."""
+
+import base64
+import html
+import json
+import re
+from collections.abc import Iterable
+from urllib.parse import quote, quote_plus
+
+MARK = "[redacted]"
+# A shorter secret, such as a stand-in key "none", is also an ordinary word, and replacing it anywhere would spoil data.
+DISTINCTIVE_LENGTH = 6
+
+# How the name of a header, parameter or field ends if its value is a credential.
+CREDENTIAL_NAME = (
+    r"(?i:authorization|cookie|secret|password|passwd"
+    r"|(?:api|access|auth|app|service|secret|private|subscription|license|client|functions|crtfc|confm)[-_]?key"
+    r"|(?:api|access|auth|bearer|refresh|private|security|session|bot|vault)[-_]?token)"
+)
+_INTRODUCED = rf"""({CREDENTIAL_NAME}\\?["']?\s?[:=]\s?\\?["']?|\b(?:Bearer|Basic) )"""
+_WORD_ENDS = r"(?![\w-])"
+
+
+def is_credential_name(name: str) -> bool:
+    return re.search(f"{CREDENTIAL_NAME}$", name) is not None
+
+
+def encoded_forms(secrets: Iterable[str]) -> tuple[str, ...]:
+    """Each secret as it is and as URLs, JSON, HTML and base64 write it, longest first."""
+    forms = set()
+    for secret in filter(None, secrets):
+        forms.add(secret)
+        if len(secret) >= DISTINCTIVE_LENGTH:
+            from yarl import URL
+
+            raw, in_json = secret.encode(), json.dumps(secret)[1:-1]
+            forms |= {html.escape(secret), repr(secret)[1:-1], in_json, in_json.replace("/", r"\/")}
+            forms |= {quote(secret), quote(secret, safe=""), quote_plus(secret)}
+            forms.add(URL().with_query(k=secret).raw_query_string[2:])
+            forms |= {encode(raw).decode().rstrip("=") for encode in (base64.b64encode, base64.urlsafe_b64encode)}
+    return tuple(sorted(forms, key=len, reverse=True))
+
+
+def redact(text: str, forms: Iterable[str], *, is_error: bool = False) -> str:
+    """A short secret is hidden where it is named as a credential, and in an error wherever it is a whole word."""
+    for form in forms:
+        if len(form) >= DISTINCTIVE_LENGTH:
+            text = text.replace(form, MARK)
+        elif form and form in text:
+            before = r"((?<![\w-]))" if is_error else _INTRODUCED
+            text = re.sub(before + re.escape(form) + _WORD_ENDS, rf"\1{MARK}", text)
+    return text
