@@ -81,6 +81,10 @@ class Client(httpx.Client):
         run = self._submit(flow, inputs, 30)
         return run if run["status"] in ENDED else self.wait(run)
 
+    def run_draft(self, flow: Json) -> Json:
+        """Run a new workflow without publishing it, as the editor does."""
+        return self.wait(self.call("POST", f"/workflows/{self.create(flow)}/draft/runs", {}, wait=30))
+
     def outputs(self, flow: Json | str, /, **inputs: Any) -> Json:
         run = self.run(flow, **inputs)
         assert run["status"] == "succeeded", run["error"]

@@ -1,13 +1,19 @@
 from django.db.models import Exists, OuterRef
 
 from apps.agents.agent import threads
+from apps.agents.model import only_connection
 from apps.agents.models import AgentThread, Conversation, Turn
+from apps.agents.params import MODEL_KINDS
 from apps.common.db import db
-from apps.common.hooks import cleanup, resumptions
+from apps.common.hooks import cleanup, name_checks, resumptions
 from apps.common.lazy import load
 from apps.workflows.models import Run
 
 BATCH = 500
+
+name_checks["empty connection"] = lambda user_id, _, options: (
+    options.get("kinds") == MODEL_KINDS and only_connection(user_id)
+)
 
 
 @resumptions.append

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -30,6 +30,9 @@ cleanups: list[Callable[[], Awaitable[None]]] = []
 template_values: dict[str, Callable[[int, Any], Awaitable[Any]]] = {}
 # Told, on a database thread, that a user resumed a run: the user's id, the old run's and the new one's.
 resumptions: list[Callable[[int, str, str], None]] = []
+# By a parameter's widget ("connection", or "empty connection" where it is left empty): a function of a user's id, the
+# name in it and the widget's options. It may use the ORM, and raises what a run would if the user cannot use that name.
+name_checks: dict[str, Callable[[int, str, Mapping[str, Any]], object]] = {}
 _tasks: set[asyncio.Task[Any]] = set()
 
 

@@ -4,14 +4,16 @@ from functools import partial
 from django.utils import timezone
 
 from apps.common.db import db
-from apps.common.hooks import Health, cleanup, health_source
+from apps.common.hooks import Health, cleanup, health_source, name_checks
 from apps.connections.breakers.control import list_breakers
 from apps.connections.checking import check
 from apps.connections.kinds import all_kinds
 from apps.connections.models import BreakerTransition, Connection
-from apps.connections.opening import unlock
+from apps.connections.opening import require_usable, unlock
 
 HISTORY = timedelta(days=90)
+
+name_checks["connection"] = require_usable
 
 
 @health_source

@@ -1,6 +1,6 @@
 """Using a connection: `connection = await open_connection(ctx, params.connection, Postgres)`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
@@ -87,6 +87,23 @@ def _look_up(user_id: int, name: str) -> Opened[Any]:
         ) from None
 
 
+def _wrong_kind(found: Opened[Any], fitting: Iterable[str]) -> UserError:
+    kinds = ", ".join(fitting)
+    return UserError(
+        f"The connection “{found.name}” is of the kind {found.kind}. Choose one of the kind {kinds}.",
+        ko=f"“{found.name}” 연결의 종류는 {found.kind}입니다. {kinds} 종류의 연결을 고르세요.",
+        code="connection.wrong_kind",
+        field="connection",
+    )
+
+
+def require_usable(user_id: int, name: str, options: Mapping[str, Any]) -> None:
+    """For a parameter whose widget has these options."""
+    found = _look_up(user_id, name)
+    if found.kind not in options.get("kinds", [found.kind]):
+        raise _wrong_kind(found, options["kinds"])
+
+
 async def open_for(user_id: int, name: str, expected: type[S]) -> Opened[S]:
     """Open a connection outside a run. Pass its errors through `redact` before they are shown or stored.
 
@@ -94,13 +111,7 @@ async def open_for(user_id: int, name: str, expected: type[S]) -> Opened[S]:
     """
     found = await recent(_look_up, user_id, name)
     if not isinstance(found.settings, expected):
-        fitting = ", ".join(kind.name for kind in all_kinds().values() if issubclass(kind.settings, expected))
-        raise UserError(
-            f"The connection “{name}” is of the kind {found.kind}. Choose one of the kind {fitting}.",
-            ko=f"“{name}” 연결의 종류는 {found.kind}입니다. {fitting} 종류의 연결을 고르세요.",
-            code="connection.wrong_kind",
-            field="connection",
-        )
+        raise _wrong_kind(found, (kind.name for kind in all_kinds().values() if issubclass(kind.settings, expected)))
     return replace(found)
 
 

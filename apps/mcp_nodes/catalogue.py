@@ -82,7 +82,7 @@ def allowed_tools(row: McpServer) -> list[McpTool]:
     return [McpTool(**tool) for tool in row.tools if tool["name"] in row.allowed_tools and not tool["problem"]]
 
 
-def _usable_server(user_id: int, name: str) -> Server:
+def server_named(user_id: int, name: str) -> Server:
     try:
         return Server.of(fetch(user_by_id(user_id), "use", McpServer, name=name))
     except NotFound as error:
@@ -92,7 +92,7 @@ def _usable_server(user_id: int, name: str) -> Server:
 
 async def usable_server(user_id: int, name: str) -> Server:
     """The server of this name, if the user may use it. Call its tools with the node `mcp.tool`."""
-    return await recent(_usable_server, user_id, name)
+    return await recent(server_named, user_id, name)
 
 
 def cap_for_model(text: str, limit: int) -> str:

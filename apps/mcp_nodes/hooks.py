@@ -1,11 +1,13 @@
 from functools import partial
 
 from apps.common.db import db
-from apps.common.hooks import Health, cleanup, health_source
+from apps.common.hooks import Health, cleanup, health_source, name_checks
 from apps.common.lazy import load
-from apps.mcp_nodes.catalogue import Server
+from apps.mcp_nodes.catalogue import Server, server_named
 from apps.mcp_nodes.models import McpServer
 from apps.mcp_nodes.table_data.storage import delete_expired
+
+name_checks["mcp_server"] = lambda user_id, name, _: server_named(user_id, name)
 
 
 @health_source

@@ -8,7 +8,7 @@ from django.utils import timezone
 from apps.accounts import access
 from apps.accounts.models import Share, User
 from apps.common.errors import NotFound, UserError
-from apps.tables.models import Named
+from apps.tables.models import Named, NamedFile
 from apps.workflows.models import Blob
 from apps.workflows.runtime.files import use_blobs
 
@@ -48,6 +48,11 @@ def missing(name: str, english: str, korean: str) -> NotFound:
         code="table.unknown_name",
         field="name",
     )
+
+
+def require_file(user_id: int, name: str) -> None:
+    if not find(access.user_by_id(user_id), "use", NamedFile, name):
+        raise missing(name, "named file", "파일")
 
 
 def replace(model: type[Named], owner_id: int, name: str, old: Named | None, blob_id: str, **facts: Any) -> bool:

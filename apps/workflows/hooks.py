@@ -7,11 +7,12 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from apps.common.db import db
-from apps.common.hooks import cleanup, on_drain, service
+from apps.common.hooks import cleanup, name_checks, on_drain, service
 from apps.workflows.models import Run, Version, Worker, Workflow
-from apps.workflows.runtime import actors, following, sweeper
+from apps.workflows.runtime import actors, approvals, following, sweeper
 from apps.workflows.runtime.events import transport
 from apps.workflows.runtime.files import remove_stale_copies
+from apps.workflows.runtime.plans import published_target
 from apps.workflows.runtime.removal import delete_workflow
 from apps.workflows.runtime.worker import WORKER_ID, worker
 
@@ -20,6 +21,8 @@ service("worker")(worker.keep_leases)
 on_drain(actors.stop_consuming)
 service("web", "worker")(sweeper.sweep_for_ever)
 service("web")(following.mind_silent_watches)
+name_checks["workflow"] = lambda user_id, workflow_id, _: published_target(user_id, workflow_id)
+name_checks["users"] = lambda _, name, __: approvals.users_named([name])
 
 
 @service("web")

@@ -155,10 +155,10 @@ def test_an_editors_base_url_passes_the_egress_guard(install, model):
 @embedded
 def test_with_no_connection_a_node_says_how_to_add_one_and_with_one_it_uses_it(xgen, connect):
     newcomer = xgen.client("editor", "model-newcomer")
-    workflow = newcomer.publish(asking(""))
-    assert "Connections page" in newcomer.run(workflow)["error"]["message"]
+    assert "Connections page" in newcomer.run_draft(asking(""))["error"]["message"]
 
     connect(client=newcomer)
+    workflow = newcomer.publish(asking(""))
     assert newcomer.outputs(workflow)["text"] == "You said: 안녕"
     assert newcomer.call("GET", "/models") == {"items": [MODEL, "scripted-2"], "default_model": MODEL}
 

@@ -59,12 +59,12 @@ def test_an_editor_who_moves_an_admins_connection_loses_its_trust(api, mina, ser
 def test_access_is_checked_each_time_it_is_used(mina, jun, server):
     made = mina.call("POST", "/connections", web_api(server.on("/")))
     path = f"/connections/{made['id']}"
-    workflow = jun.publish(Flow().add("call", "http.request", connection=made["name"]))
-    assert jun.run(workflow)["error"]["code"] == "connection.not_found"
+    workflow = jun.create(Flow().add("call", "http.request", connection=made["name"]))
+    assert jun.post(f"/workflows/{workflow}/publish").json()["error"]["code"] == "connection.not_found"
     assert (jun.get(path).status_code, jun.post(f"{path}/test", json={}).status_code) == (404, 404)
 
     share(mina, made, jun, "use")
-    assert jun.run(workflow)["status"] == "succeeded"
+    assert jun.run(jun.publish(workflow))["status"] == "succeeded"
     assert jun.call("GET", path)["settings"] == {}
     changes = {"base_url": server.url + "/other"}
     refused = [jun.patch(path, json=changes), jun.post(f"{path}/test", json=changes), jun.delete(path)]

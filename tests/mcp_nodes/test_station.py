@@ -77,7 +77,7 @@ def test_only_allowed_tools_of_shared_servers_can_be_called(xgen, api):
     editor = xgen.client("editor")
     body = {"name": unique("private"), "kind": "stdio", "target": awkward_command(), "allowed_tools": ["pid"]}
     server = api.call("POST", "/mcp/servers", body)
-    assert editor.run(tool_flow(server, "pid"))["error"]["code"] == "mcp.unknown_server"
+    assert editor.run_draft(tool_flow(server, "pid"))["error"]["code"] == "mcp.unknown_server"
 
     api.call("PUT", f"/shares/mcp_server/{server['id']}", {"shares": [{"user": None, "level": "edit"}]})
 

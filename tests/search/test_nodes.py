@@ -62,7 +62,7 @@ def test_a_document_that_fails_fails_its_step(api, collection):
 def test_anothers_collection_looks_like_none_and_points_at_the_field(xgen, collection):
     flow = Flow().add("find", "search.hybrid", collection=collection.name, query="pay")
 
-    error = xgen.client("editor", "outsider").run(flow)["error"]
+    error = xgen.client("editor", "outsider").run_draft(flow)["error"]
 
     assert (error["code"], error["field"]) == ("search.unknown_collection", "collection")
 

@@ -1,3 +1,5 @@
+import io
+import zipfile
 from decimal import Decimal as D
 
 import pytest
@@ -58,7 +60,9 @@ def test_the_weekly_report_is_computed_summed_up_and_mailed(analyst):
     assert "7.02" in model.requests[0].prompt
     (message,) = mail.messages
     assert "바다구가 가장 높습니다." in message.get_body().get_content()
-    assert [part.get_filename() for part in message.iter_attachments()] == ["자치구별 CCTV 현황.xlsx"]
+    (workbook,) = message.iter_attachments()
+    assert workbook.get_filename() == "자치구별 CCTV 현황.xlsx"
+    assert "xl/charts/chart1.xml" in zipfile.ZipFile(io.BytesIO(workbook.get_content())).namelist()
 
 
 @pytest.fixture

@@ -140,8 +140,8 @@ def test_a_workflow_that_calls_itself_stops_at_the_stated_depth(api):
 def test_a_sub_workflow_must_be_shared_and_keeps_its_insides_private(xgen, api):
     inner = api.publish(Flow().add("secret", "template", text="recipe").output(v=1))
     editor = xgen.client("editor")
-    outer = editor.publish(Flow().add("call", "workflow.call", workflow=inner).output(v="{{ call.v }}"))
-    assert editor.run(outer)["error"]["code"] == "not_found"
+    outer = Flow().add("call", "workflow.call", workflow=inner).output(v="{{ call.v }}")
+    assert editor.run_draft(outer)["error"]["code"] == "not_found"
 
     api.call("PUT", f"/shares/workflow/{inner}", {"shares": [{"user": None, "level": "use"}]})
     run = wait_until(lambda: (run := editor.run(outer))["status"] == "succeeded" and run)

@@ -17,6 +17,7 @@ from apps.tables.wiring import (
 from apps.workflows.sdk import (
     Context,
     NodeOutputs,
+    Table,
     UserError,
     node,
     param,
@@ -70,22 +71,23 @@ class Chart(NodeOutputs):
 
 class Outputs(NodeOutputs):
     chart: Chart
+    table: Table
 
 
 @node(
     "table.chart",
     title=("Chart", "차트"),
-    ko="표로 막대, 선, 산점도, 원 차트를 그립니다.",
+    ko="표로 막대, 선, 산점도, 원 차트를 그립니다. 뒤에 이어 저장한 엑셀 파일에는 차트도 들어갑니다.",
     icon="chart-bar",
     keywords=("graph", "plot", "bar", "line", "pie", "scatter", "그래프", "시각화", "막대"),
     summary=("type", "y"),
-    **TRANSFORM | {"gives": None},
+    **TRANSFORM,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
-    """Draw a bar, line, scatter or pie chart of a table."""
+    """Draw a bar, line, scatter or pie chart of a table. A workbook written from this node holds the chart too."""
     table = await input_table(ctx, params.table)
     async with session(ctx.files) as work:
-        return Outputs(chart=await work.run(_chart, await work.open(table), params))
+        return Outputs(chart=await work.run(_chart, await work.open(table), params), table=table)
 
 
 def _chart(box: Sandbox, table: Relation, params: Params) -> Chart:

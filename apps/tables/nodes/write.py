@@ -4,6 +4,7 @@ from typing import Literal
 from apps.tables.session import session
 from apps.tables.wiring import TRANSFORM, TableParams, input_table, wired_tables
 from apps.tables.writing.export import export
+from apps.tables.writing.workbook_charts import is_chart
 from apps.workflows.sdk import Context, File, NodeOutputs, Table, node, param
 
 
@@ -50,19 +51,22 @@ class Outputs(NodeOutputs):
 @node(
     "table.write",
     title=("Write file", "파일로 저장"),
-    ko="표를 Excel, CSV, Parquet 파일로 저장합니다.",
+    ko="표를 Excel, CSV, Parquet 파일로 저장합니다. 연결된 차트는 Excel 파일에 함께 들어갑니다.",
     icon="file-export",
     keywords=("export", "save", "download", "excel", "xlsx", "csv", "엑셀", "내보내기", "다운로드"),
     summary=("name", "format"),
     **TRANSFORM | {"gives": None},
 )
 async def run(params: Params, ctx: Context) -> Outputs:
-    """Save a table as an Excel, CSV or Parquet file."""
+    """Save a table as an Excel, CSV or Parquet file. A workbook also gets each chart that is wired in."""
     stem, ending = re.fullmatch(r"(?is)(.*?)(?:\.(xlsx|csv|parquet))?", params.name).groups()  # type: ignore[union-attr]
     chosen = (ending or "xlsx").lower() if params.format == "auto" else params.format
-    tables = params.sheets or (wired_tables(ctx) if params.table is None else {})
+    # A chart passes its table on, so the same one may come by two wires.
+    wired = {table.id: (source, table) for source, table in wired_tables(ctx).items()}
+    tables = params.sheets or (dict(wired.values()) if params.table is None else {})
+    charts = [outputs["chart"] for _, _, outputs in ctx.inputs if is_chart(outputs.get("chart"))]
     if chosen != "xlsx" or (len(tables) < 2 and not params.sheets):
         tables = {stem: await input_table(ctx, params.table)}
     async with session(ctx.files) as work:
         sources = {name: await work.open(table) for name, table in tables.items()}
-        return Outputs(file=await export(work, sources, stem, chosen, params.encoding))
+        return Outputs(file=await export(work, sources, stem, chosen, params.encoding, charts))

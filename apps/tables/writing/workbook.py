@@ -7,10 +7,10 @@ a million rows. Text is always written as text, so none of it can be a formula.
 import re
 import unicodedata
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
-from xml.sax.saxutils import quoteattr
+from typing import Any
 
 from apps.common.errors import UserError
 from apps.tables import parquet
@@ -28,7 +28,7 @@ _TOO_LONG = (
 )
 
 
-def write(box: Sandbox, tables: Mapping[str, Relation]) -> Path:
+def write(box: Sandbox, tables: Mapping[str, Relation], charts: Sequence[Mapping[str, Any]] = ()) -> Path:
     for table in tables.values():
         if (count := parquet.count(box, table)) > MOST_ROWS:
             raise UserError(
@@ -37,10 +37,11 @@ def write(box: Sandbox, tables: Mapping[str, Relation]) -> Path:
                 code="table.too_many_rows",
                 field="format",
             )
-    names = unique_names(re.sub(r"[\[\]:*?/\\\x00-\x1f]", "_", name)[:28].strip("'") or "Sheet" for name in tables)
+    titles = [*tables, *(chart["title"] or "Chart" for chart in charts)]
+    names = unique_names(re.sub(r"[\[\]:*?/\\\x00-\x1f]", "_", name)[:28].strip("'") or "Sheet" for name in titles)
     target = box.new_path(".xlsx")
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for member, xml in parts.package([quoteattr(name) for name in names]).items():
+        for member, xml in parts.package(names, charts).items():
             archive.writestr(member, xml)
         for number, table in enumerate(tables.values(), 1):
             rows = _write_rows(box, table)

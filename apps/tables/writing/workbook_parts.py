@@ -1,13 +1,17 @@
-"""The fixed XML of an xlsx package."""
+"""An xlsx package around the rows of its tables."""
 
-from collections.abc import Iterable, Sequence
+import io
+import zipfile
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from apps.tables.writing.workbook_charts import add_chart_sheet
 
 HEADER, DATE, DATETIME, INTEGER, CENTS = range(1, 6)  # positions in cellXfs
 
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
 _STYLES = (
     f'{_XML}<styleSheet {_MAIN}><numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd"/>'
     '<numFmt numFmtId="165" formatCode="yyyy\\-mm\\-dd\\ hh:mm:ss"/></numFmts>'
@@ -38,31 +42,17 @@ def sheet_start(widths: Sequence[int]) -> str:
     )
 
 
-def package(quoted_names: Sequence[str]) -> dict[str, str]:
-    """Every member but the sheets."""
-    sheets = [("worksheet", f"worksheets/sheet{number}.xml") for number in range(1, len(quoted_names) + 1)]
-    members = [*sheets, ("styles", "styles.xml")]
-    overrides = "".join(
-        f'<Override PartName="/xl/{path}" '
-        f'ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml"/>'
-        for kind, path in [("sheet.main", "workbook.xml"), *members]
-    )
-    listed = "".join(f'<sheet name={name} sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(quoted_names, 1))
-    return {
-        "[Content_Types].xml": f'{_XML}<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-        f'<Default Extension="xml" ContentType="application/xml"/>{overrides}</Types>',
-        "_rels/.rels": _relationships([("officeDocument", "xl/workbook.xml")]),
-        "xl/workbook.xml": f'{_XML}<workbook {_MAIN} xmlns:r="{_RELATIONS}">'
-        f"<bookViews><workbookView/></bookViews><sheets>{listed}</sheets></workbook>",
-        "xl/_rels/workbook.xml.rels": _relationships(members),
-        "xl/styles.xml": _STYLES,
-    }
+def package(names: Sequence[str], charts: Sequence[Mapping[str, Any]]) -> dict[str, bytes]:
+    """Every member but the tables' sheets. Those come first in `names`, and then one for each chart."""
+    import xlsxwriter
 
-
-def _relationships(targets: Iterable[tuple[str, str]]) -> str:
-    listed = "".join(
-        f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
-        for number, (kind, path) in enumerate(targets, 1)
-    )
-    return f'{_XML}<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{listed}</Relationships>'
+    made, tables = io.BytesIO(), len(names) - len(charts)
+    with xlsxwriter.Workbook(made, {"in_memory": True}) as book:
+        for name in names[:tables]:
+            book.add_worksheet(name)
+        for name, chart in zip(names[tables:], charts, strict=True):
+            add_chart_sheet(book, name, chart)
+    blank = {f"xl/worksheets/sheet{number + 1}.xml" for number in range(tables)}
+    with zipfile.ZipFile(made) as archive:
+        members = {member: archive.read(member) for member in archive.namelist() if member not in blank}
+    return members | {"xl/styles.xml": _STYLES.encode()}

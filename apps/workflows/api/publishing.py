@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
+from ninja import Status
 
 from apps.accounts.access import fetch
 from apps.accounts.audit import audit
@@ -14,6 +15,7 @@ from apps.workflows.api.paging import Limit, page
 from apps.workflows.api.schemas import FormOut, Label, Publish, TestResult, VersionOut, VersionSummary, WorkflowOut
 from apps.workflows.api.workflows import workflow_out
 from apps.workflows.models import Version, Workflow
+from apps.workflows.runtime import dependencies
 from apps.workflows.runtime.plans import Target, draft_target, published_target
 from apps.workflows.runtime.saved_tests import run_saved_tests
 
@@ -22,8 +24,8 @@ router = Router(tags=["workflows"])
 
 def _sound_draft(user: User, workflow_id: str) -> Target:
     target = draft_target(fetch(user, "edit", Workflow, pk=workflow_id), user.pk)
-    if target.plan.problems:
-        raise Problems(target.plan.problems)
+    if problems := target.plan.problems + dependencies.missing(target.plan, user.pk, workflow_id):
+        raise Problems(problems)
     return target
 
 
@@ -35,7 +37,7 @@ async def run_tests(request: Request, workflow_id: str) -> list[dict[str, Any]]:
 
 @router.post("/workflows/{workflow_id}/publish", response=WorkflowOut)
 async def publish(request: Request, workflow_id: str, body: Publish = Publish()) -> WorkflowOut:  # noqa: B008
-    """Make the draft the version that triggers and the API run. Its saved tests must pass."""
+    """Make the draft the version that triggers and the API run. What it names must be there, and its tests pass."""
     tested = await db(_sound_draft, request.auth, workflow_id)
     results = [] if body.skip_tests else await run_saved_tests(tested, request.auth.pk)
     if failures := [result for result in results if not result["passed"]]:
@@ -53,17 +55,20 @@ def _test_failure(result: dict[str, Any]) -> UserError:
     )
 
 
+def _add_version(workflow: Workflow, user: User, label: str, revision: int, document: Any) -> Version:
+    """The caller has locked the workflow."""
+    number = (workflow.versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    return workflow.versions.create(number=number, label=label, revision=revision, document=document, author=user)
+
+
 @transaction.atomic
 def _publish(user: User, tested: Target, label: str) -> WorkflowOut:
     workflow = Workflow.objects.select_for_update(no_key=True).get(pk=tested.workflow_id)
     draft, current = Version.objects.get(pk=tested.version_id), workflow.published
     if not current or (current.document, current.author_id, current.label) != (draft.document, user.pk, label):
-        number = (workflow.versions.aggregate(last=Max("number"))["last"] or 0) + 1
-        workflow.published = workflow.versions.create(
-            number=number, label=label, revision=draft.revision, document=draft.document, author=user
-        )
+        workflow.published = _add_version(workflow, user, label, draft.revision, draft.document)
         workflow.save(update_fields=["published"])
-        audit(user, "workflow.publish", workflow.pk, name=workflow.name, version=number)
+        audit(user, "workflow.publish", workflow.pk, name=workflow.name, version=workflow.published.number)
     return workflow_out(user, workflow, tested.plan if workflow.revision == draft.revision else None)
 
 
@@ -96,6 +101,16 @@ def list_versions(request: Request, workflow_id: str, cursor: int | None = None,
     versions = workflow.versions.filter(number__lt=cursor or 2**31 - 1).select_related("author").defer("document")
     found = list(versions.order_by("-number")[: limit + 1])
     return page(found, limit, lambda version: _summary(workflow, version), lambda version: version.number)
+
+
+@router.post("/workflows/{workflow_id}/versions", response={201: VersionSummary})
+@transaction.atomic
+def keep_version(request: Request, workflow_id: str, body: Label) -> Status[dict[str, Any]]:
+    """Keep the draft as a named version, even with problems. What is published does not change."""
+    fetch(request.auth, "edit", Workflow, pk=workflow_id)
+    workflow = Workflow.objects.select_for_update(no_key=True).get(pk=workflow_id)
+    version = _add_version(workflow, request.auth, body.label, workflow.revision, workflow.draft)
+    return Status(201, _summary(workflow, version))
 
 
 def _version(user: User, workflow_id: str, version_id: str) -> tuple[Workflow, Version]:

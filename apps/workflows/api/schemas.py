@@ -151,7 +151,7 @@ class StartRun(Body):
 
 class StartDraftRun(StartRun):
     until: str | None = Field(None, description="Run only this node and its ancestors.")
-    force: list[str] = Field([], description="Nodes to run even if nothing changed. Outside calls before them are reused.")
+    force: list[str] = Field([], description="Nodes to run even if unchanged. Outside calls before them are reused.")
     reuse: bool = Field(True, description="Take unchanged results from your recent runs of the draft.")
 
 

@@ -16,13 +16,13 @@ from apps.common.api import Page, Router
 from apps.common.errors import Conflict, Problems
 from apps.workflows.api.catalogue import validation_of
 from apps.workflows.api.paging import Limit
-from apps.workflows.api.schemas import Saved, SaveDraft, WorkflowOut, WorkflowSummary
+from apps.workflows.api.schemas import Problem, Saved, SaveDraft, Validation, WorkflowOut, WorkflowSummary
 from apps.workflows.engine.compiler import compile_document
 from apps.workflows.engine.document import Document
 from apps.workflows.engine.plan import Plan
 from apps.workflows.engine.typed_keys import without_keys
 from apps.workflows.models import Run, Workflow
-from apps.workflows.runtime import removal
+from apps.workflows.runtime import dependencies, removal
 from apps.workflows.runtime.files import clean_name
 
 router = Router(tags=["workflows"])
@@ -53,13 +53,19 @@ def summaries(user: User, workflows: Sequence[Workflow]) -> list[dict[str, Any]]
     return [summary(workflow) for workflow in workflows]
 
 
+def _validation(user: User, workflow: Workflow, plan: Plan) -> Validation:
+    validation = validation_of(plan)
+    validation.problems += [Problem(**each.as_dict()) for each in dependencies.missing(plan, user.pk, workflow.pk)]
+    return validation
+
+
 def workflow_out(user: User, workflow: Workflow, plan: Plan | None = None) -> WorkflowOut:
     plan = plan or compile_document(Document.model_validate(workflow.draft))
     pins = {node: pin["outputs"] for node, pin in workflow.pins.items() if node in plan.nodes}
     details = {
         "revision": workflow.revision,
         "document": plan.document,
-        "validation": validation_of(plan),
+        "validation": _validation(user, workflow, plan),
         "pins": pins,
     }
     return WorkflowOut.model_validate(summaries(user, [workflow])[0] | details)
@@ -106,7 +112,7 @@ def get_workflow(request: Request, workflow_id: str) -> WorkflowOut:
 def save_draft(request: Request, workflow_id: str, body: SaveDraft) -> Saved:
     """The draft is saved even with problems. Saving what is already there changes nothing, so a retry is safe."""
     workflow, written = fetch(request.auth, "edit", Workflow, pk=workflow_id), body.document.as_file()
-    validation = validation_of(compile_document(body.document))
+    validation = _validation(request.auth, workflow, compile_document(body.document))
     if exact_json.dumps(written) == exact_json.dumps(workflow.draft):
         return Saved(revision=workflow.revision, validation=validation)
     changes = {

@@ -1,6 +1,7 @@
 """Questions to people. Each is decided once: by whoever comes first, or by its time limit."""
 
 import time
+from collections.abc import Sequence
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -27,12 +28,16 @@ def answer(run_id: str, caller_id: int, question: Question) -> Decision | None:
     return Decision(approval.outcome, approval.decided_by or None, iso(approval.decided_at), approval.comment)
 
 
+def users_named(names: Sequence[str]) -> list[User]:
+    users = list(User.objects.filter(username__in=names, is_active=True))
+    if unknown := ", ".join(set(names) - {user.username for user in users}):
+        raise UserError(f"There is no user “{unknown}”.", ko=f"“{unknown}” 사용자가 없습니다.", field="approvers")
+    return users
+
+
 @transaction.atomic
 def _ask(run_id: str, caller_id: int, question: Question) -> Approval:
-    named = Q(username__in=question.approvers) if question.approvers else Q(pk=caller_id)
-    approvers = list(User.objects.filter(named, is_active=True))
-    if unknown := ", ".join(set(question.approvers) - {user.username for user in approvers}):
-        raise UserError(f"There is no user “{unknown}”.", ko=f"“{unknown}” 사용자가 없습니다.", field="approvers")
+    approvers = users_named(question.approvers) or list(User.objects.filter(pk=caller_id, is_active=True))
     approval = Approval.objects.create(
         run_id=run_id,
         key=question.key,

@@ -52,7 +52,8 @@ function startingParams(document: WorkflowDocument, type: NodeType, source: Grap
   const params: Record<string, unknown> = {};
   if (!source) return params;
   const refer = (output: string) => `{{ ${referenceTo([source.id, output])} }}`;
-  const output = from?.gives ?? Object.keys((from?.outputs?.properties as object | undefined) ?? {})[0];
+  const outputs = Object.keys((from?.outputs?.properties as object | undefined) ?? {});
+  const output = outputs.includes("chart") ? "chart" : (from?.gives ?? outputs[0]);
   const file = source.type === "start" && startInputs(document).find((input) => input.type === "file");
   for (const [name, field] of Object.entries(fieldsOf(type))) {
     const widget = field["x-ui"]?.widget;

@@ -79,7 +79,7 @@ export function NodeStatus({ data, stage, stale }: { data: CardData; stage?: Sta
     return (
       <Line
         tone="succeeded"
-        title={t("Unchanged, so its last result was used.", "바뀐 것이 없어 이전 결과를 썼습니다.")}
+        title={t("It did not run: its earlier result was used.", "실행하지 않고 이전 결과를 그대로 썼습니다.")}
       >
         <IconHistory size={13} />
         {t("Reused", "재사용")}

@@ -53,7 +53,7 @@ export default function ConnectionWidget({ id, value, onChange, options, require
           {t("Add", "추가")}
         </Button>
       </Group>
-      {missing && (
+      {missing && !invalid && (
         <div className="field-error">
           {t(
             `“${name}” is not set up yet. Add it, or choose another.`,

@@ -1,7 +1,11 @@
-import { useEffect } from "react";
+import { useWindowEvent } from "@mantine/hooks";
+import { useQueryClient } from "@tanstack/react-query";
+import { useCallback, useEffect } from "react";
 import { useLocation, useNavigate } from "react-router";
 import { api } from "@/api/client";
+import { parseJson } from "@/api/json";
 import { hasEnded, type Page, type Run } from "@/api/types";
+import { openDocument } from "@/graph/open";
 import { t } from "@/i18n";
 import { Dock } from "@/ui/Dock";
 import { Dialogs } from "./Dialogs";
@@ -20,6 +24,8 @@ import { useShortcuts } from "./useShortcuts";
 export interface Arrival {
   files?: File[];
   open?: string;
+  /** What a run ran, to show what has changed since. */
+  compare?: { title: string; json: string };
 }
 
 /** A run goes on when its page closes, so on return the editor picks it up again. */
@@ -30,12 +36,26 @@ async function watchUnfinishedRun(editor: Editor, signal: AbortSignal) {
   if (items[0] && !hasEnded(items[0].status) && !editor.store.getState().runId) editor.watchRun(items[0].id);
 }
 
+/** A missing connection or file may be added in a dialog or in another tab, which edits nothing here. */
+function useRecheckedProblems(editor: Editor) {
+  const mutations = useQueryClient().getMutationCache();
+  const recheck = useCallback(() => {
+    if (editor.store.getState().validation.problems.length) editor.refreshWorkflow().catch(() => {});
+  }, [editor]);
+  useWindowEvent("focus", recheck);
+  useEffect(
+    () => mutations.subscribe((event) => event.type === "updated" && event.action.type === "success" && recheck()),
+    [mutations, recheck],
+  );
+}
+
 /** Draws nothing, so that what it watches draws nothing else again. */
 function Behaviour() {
   const editor = useEditor();
   const arrival: Arrival | null = useLocation().state;
   const navigate = useNavigate();
   useShortcuts();
+  useRecheckedProblems(editor);
   useEffect(() => {
     const leaving = new AbortController();
     void editor.refreshSamples();
@@ -48,6 +68,10 @@ function Behaviour() {
   useEffect(() => {
     if (!arrival) return;
     void navigate(".", { replace: true });
+    if (arrival.compare) {
+      const other = openDocument(parseJson(arrival.compare.json), editor.store.getState().types);
+      editor.show({ kind: "compare", title: arrival.compare.title, other, restore: true });
+    }
     if (arrival.files) void editor.dropFiles(arrival.files);
     if (editor.store.getState().document.nodes.some(({ id }) => id === arrival.open)) editor.open(arrival.open!);
   }, [arrival, editor, navigate]);

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { api } from "@/api/client";
 import type { Approval } from "@/api/types";
 import { t, tx } from "@/i18n";
-import { formatAgo } from "@/i18n/format";
+import { formatAgo, formatTime } from "@/i18n/format";
 import { Markdown } from "@/ui/Markdown";
 import { ValueView } from "@/ui/value/ValueView";
 
@@ -13,7 +13,7 @@ const OUTCOMES = {
   pending: ["Waiting for", "승인 대기"],
   approved: ["Approved by", "승인"],
   rejected: ["Rejected by", "반려"],
-  timeout: ["Nobody decided in time", "기한 만료"],
+  timeout: ["Not decided in time by", "기한 만료"],
   cancelled: ["The run was stopped", "실행이 중단됨"],
 } as const;
 
@@ -45,17 +45,18 @@ function Decide({ id }: { id: string }) {
   );
 }
 
-export function ApprovalCard({ approval }: { approval: Approval }) {
+/** `brief` leaves out what the approver was shown. */
+export function ApprovalCard({ approval, brief }: { approval: Approval; brief?: boolean }) {
   const { outcome, expires_at, details } = approval;
-  const who = outcome === "pending" ? approval.approvers.join(", ") : approval.decided_by;
+  const who = ["pending", "timeout"].includes(outcome) ? approval.approvers.join(", ") : approval.decided_by;
   const facts = [
-    formatAgo(approval.created_at),
+    approval.decided_at ? formatTime(approval.decided_at) : formatAgo(approval.created_at),
     [tx(OUTCOMES[outcome]), who].filter(Boolean).join(t(" ", ": ")),
     outcome === "pending" && expires_at && `${t("expires", "만료")} ${formatAgo(expires_at)}`,
     approval.comment && `“${approval.comment}”`,
   ];
   return (
-    <Paper withBorder p="md" component="article" aria-label={approval.title}>
+    <Paper withBorder p={brief ? "xs" : "md"} component="article" aria-label={approval.title}>
       <Stack gap="sm">
         <div>
           <Text fw={600}>{approval.title}</Text>
@@ -66,8 +67,8 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
             {` · ${facts.filter(Boolean).join(" · ")}`}
           </Text>
         </div>
-        {approval.message && <Markdown>{approval.message}</Markdown>}
-        {(details ?? "") !== "" && <ValueView value={details} />}
+        {!brief && approval.message && <Markdown>{approval.message}</Markdown>}
+        {!brief && (details ?? "") !== "" && <ValueView value={details} />}
         {approval.can_decide && <Decide id={approval.id} />}
       </Stack>
     </Paper>

@@ -1,5 +1,6 @@
 import { Anchor, Button, Text } from "@mantine/core";
 import { Link } from "react-router";
+import { toJson } from "@/api/json";
 import type { Run, Schemas } from "@/api/types";
 import type { LiveStore } from "@/features/canvas/liveRun";
 import { t } from "@/i18n";
@@ -9,8 +10,9 @@ import { RunActions } from "./RunActions";
 import { triggerLabel } from "./RunList";
 
 export function RunHeading({ run, detail, live }: { run: Run; detail: Schemas["RunDetail"]; live: LiveStore }) {
+  const version = detail.version_number === null ? t("draft", "초안") : `v${detail.version_number}`;
   const facts = [
-    detail.version_number === null ? t("draft", "초안") : `v${detail.version_number}`,
+    version,
     `${triggerLabel(run.trigger)}, ${detail.caller}`,
     formatTime(run.created_at),
     formatElapsed(run),
@@ -28,6 +30,17 @@ export function RunHeading({ run, detail, live }: { run: Run; detail: Schemas["R
           </Anchor>
         )}
       </Text>
+      {detail.document && (
+        <Button
+          component={Link}
+          to={`/workflows/${run.workflow}`}
+          state={{ compare: { title: `${version} (${formatTime(run.created_at)})`, json: toJson(detail.document) } }}
+          size="xs"
+          variant="subtle"
+        >
+          {t("Changes since", "이후 변경 내용")}
+        </Button>
+      )}
       {detail.document && (
         <Button
           component={Link}

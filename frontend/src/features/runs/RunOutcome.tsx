@@ -3,11 +3,13 @@ import { IconAlertTriangle } from "@tabler/icons-react";
 import { useQuery } from "@tanstack/react-query";
 import { useStore } from "zustand";
 import { api, problemText } from "@/api/client";
+import { usePaged } from "@/api/queries";
 import { hasEnded, type Approval, type Page, type Problem, type Run } from "@/api/types";
 import type { LiveStore } from "@/features/canvas/liveRun";
 import { progressOf } from "@/features/canvas/NodeStatus";
 import { t } from "@/i18n";
 import { Markdown } from "@/ui/Markdown";
+import { LoadMore } from "@/ui/states";
 import { NamedValues } from "@/ui/value/ValueView";
 import { ApprovalCard } from "./ApprovalCard";
 
@@ -35,6 +37,19 @@ export function Approvals({ runId, live }: { runId: string; live: LiveStore }) {
   return data?.items.map((approval) => <ApprovalCard key={approval.id} approval={approval} />);
 }
 
+/** Who decided what, for the record of a run that has ended. */
+function Decisions({ runId }: { runId: string }) {
+  const list = usePaged<Approval>("/approvals", { run: runId });
+  return (
+    <>
+      {list.items.map((approval) => (
+        <ApprovalCard key={approval.id} approval={approval} brief />
+      ))}
+      <LoadMore list={list} />
+    </>
+  );
+}
+
 function UnderWay({ live }: { live: LiveStore }) {
   const { stages, streams } = useStore(live);
   const active = Object.values(stages).filter((stage) => stage?.status === "running");
@@ -60,12 +75,12 @@ export function RunOutcome({ run, live, onOpenNode }: { run: Run; live: LiveStor
   return (
     <Stack gap="sm">
       {!hasEnded(run.status) && <UnderWay live={live} />}
-      <Approvals runId={run.id} live={live} />
+      {hasEnded(run.status) ? <Decisions runId={run.id} /> : <Approvals runId={run.id} live={live} />}
       {run.error && run.status !== "cancelled" && (
         <Failure problem={run.error}>
           {failedAt && onOpenNode && (
             <Button size="compact-xs" variant="default" mt={6} onClick={() => onOpenNode(failedAt)}>
-              {t(`Show ${failedAt}`, `${failedAt} 보기`)}
+              {t("Show the node", "실패한 노드 보기")}
             </Button>
           )}
         </Failure>

@@ -7,9 +7,30 @@ import { createLiveStore } from "@/features/canvas/liveRun";
 import { titleOf } from "@/form/schema";
 import { compare, type Difference } from "@/graph/compare";
 import { fieldsOf, nodeTitle, typeOf, type WorkflowDocument } from "@/graph/document";
-import { t } from "@/i18n";
+import { t, tx } from "@/i18n";
 import { notify } from "@/ui/notify";
 import { useEditor, useEditorState, type Editor } from "../store/editor";
+
+/** For what `compare` reports beside parameters. */
+const LABELS: Record<string, [string, string] | undefined> = {
+  "(type)": ["Node type", "노드 종류"],
+  "(version)": ["Version of its type", "노드 종류의 버전"],
+  "(title)": ["Node title", "노드 제목"],
+  "(parent)": ["Loop", "반복"],
+  "(join)": ["Join rule", "합류 규칙"],
+  "(retry)": ["Retries", "재시도"],
+  "(timeout)": ["Time limit", "제한 시간"],
+  name: ["Name", "이름"],
+  description: ["Description", "설명"],
+  token_budget: ["Tokens a run may use", "실행당 토큰 한도"],
+  cost_budget: ["Cost a run may reach", "실행당 비용 한도"],
+  chat: ["Offer it as a chat", "채팅으로 제공"],
+  retention_days: ["Days to keep its runs", "실행 기록 보관 일수"],
+  on_failure: ["Failure alert", "실패 알림"],
+  tests: ["Tests", "테스트"],
+  notes: ["Notes", "메모"],
+};
+const labelOf = (field: string) => tx(LABELS[field] ?? [field, field]);
 
 export function restore(editor: Editor, title: string, document: WorkflowDocument): void {
   editor.edit(() => document);
@@ -82,11 +103,11 @@ export default function Compare({
                   {nodeTitle(types, node)} ({node.id})
                 </Text>
                 {changes[node.id].map((each) =>
-                  draw(titleOf(fieldsOf(typeOf(types, node))[each.field] ?? {}, each.field), each),
+                  draw(titleOf(fieldsOf(typeOf(types, node))[each.field] ?? {}, labelOf(each.field)), each),
                 )}
               </Stack>
             ))}
-            {!chosen && general.map((each) => draw(each.field, each))}
+            {!chosen && general.map((each) => draw(labelOf(each.field), each))}
             {!listed.length && (chosen || !general.length) && (
               <Text size="sm" c="dimmed">
                 {t("No parameter differs.", "달라진 매개변수가 없습니다.")}

@@ -2,11 +2,32 @@ import { Anchor, Button, Group, Modal, Stack, Text, TextInput } from "@mantine/c
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "react-router";
-import { api, ApiError, problemText } from "@/api/client";
-import type { Workflow } from "@/api/types";
+import { api, ApiError } from "@/api/client";
+import type { Problem, Workflow } from "@/api/types";
+import { Failure } from "@/features/runs/RunOutcome";
+import { findNode, nodeTitle } from "@/graph/document";
 import { t } from "@/i18n";
 import { ErrorAlert } from "@/ui/states";
 import { useEditor, useEditorState } from "../store/editor";
+
+function Obstacle({ problem }: { problem: Problem }) {
+  const editor = useEditor();
+  const { document, types } = editor.store.getState();
+  const node = findNode(document, problem.node);
+  function open(id: string) {
+    editor.show();
+    editor.open(id);
+  }
+  return (
+    <Failure problem={problem}>
+      {node && (
+        <Button size="compact-xs" variant="default" mt={6} onClick={() => open(node.id)}>
+          {t(`Open “${nodeTitle(types, node)}”`, `“${nodeTitle(types, node)}” 열기`)}
+        </Button>
+      )}
+    </Failure>
+  );
+}
 
 export default function PublishDialog() {
   const editor = useEditor();
@@ -23,7 +44,8 @@ export default function PublishDialog() {
     },
     meta: { quiet: true },
   });
-  const problems = publish.error instanceof ApiError ? publish.error.problems : [];
+  const known = useEditorState((state) => state.validation.problems);
+  const problems = publish.error instanceof ApiError ? publish.error.problems : known;
   const form = `/workflows/${editor.id}/form`;
   const close = () => editor.show();
 
@@ -72,7 +94,7 @@ export default function PublishDialog() {
             onChange={(event) => setLabel(event.currentTarget.value)}
           />
           {problems.slice(0, 10).map((problem, index) => (
-            <ErrorAlert key={index} error={[problem.node, problemText(problem)].filter(Boolean).join(": ")} />
+            <Obstacle key={index} problem={problem} />
           ))}
           {!problems.length && <ErrorAlert error={publish.error} />}
           <Group justify="flex-end" gap="xs">

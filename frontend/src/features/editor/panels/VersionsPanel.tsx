@@ -1,6 +1,7 @@
 import { Badge, Button, Group, Paper, Stack, Text, TextInput } from "@mantine/core";
 import { IconVersions } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import { api } from "@/api/client";
 import { usePaged } from "@/api/queries";
 import type { Schemas } from "@/api/types";
@@ -60,6 +61,42 @@ function Version({ version }: { version: Schemas["VersionSummary"] }) {
   );
 }
 
+/** Names the draft as it is now, without publishing it. */
+function KeepDraft({ onKept }: { onKept(): unknown }) {
+  const editor = useEditor();
+  const [label, setLabel] = useState("");
+  const keep = useMutation({
+    mutationFn: () => editor.save().then(() => api.post(`/workflows/${editor.id}/versions`, { label })),
+    onSuccess() {
+      setLabel("");
+      return onKept();
+    },
+  });
+  const prompt = t("Name the draft as it is now", "지금 초안에 이름 붙이기");
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        keep.mutate();
+      }}
+    >
+      <Group gap={6} wrap="nowrap">
+        <TextInput
+          flex={1}
+          maxLength={200}
+          aria-label={prompt}
+          placeholder={prompt}
+          value={label}
+          onChange={(event) => setLabel(event.currentTarget.value)}
+        />
+        <Button type="submit" variant="default" disabled={!label.trim()} loading={keep.isPending}>
+          {t("Keep", "보관")}
+        </Button>
+      </Group>
+    </form>
+  );
+}
+
 export default function VersionsPanel() {
   const editor = useEditor();
   const list = usePaged<Schemas["VersionSummary"]>(`/workflows/${editor.id}/versions`);
@@ -70,6 +107,7 @@ export default function VersionsPanel() {
   );
   return (
     <Stack gap="xs">
+      <KeepDraft onKept={list.refetch} />
       <ErrorAlert error={list.error} />
       {list.items.map((version) => (
         <Version key={version.id} version={version} />
@@ -77,8 +115,8 @@ export default function VersionsPanel() {
       {list.isSuccess && !list.items.length && (
         <Empty icon={IconVersions} title={t("No versions yet", "아직 버전이 없습니다")} action={publish}>
           {t(
-            "Each time you publish, that version is kept here to compare and restore.",
-            "게시할 때마다 버전이 여기에 남아 비교하고 복원할 수 있습니다.",
+            "Versions that you publish or name are kept here, to compare and restore.",
+            "게시하거나 이름을 붙인 버전이 여기에 남아 비교하고 복원할 수 있습니다.",
           )}
         </Empty>
       )}

@@ -57,9 +57,11 @@ function createEditor(workflow: Workflow, types: NodeTypes, userId: number) {
         notifyError(error);
       }
     },
-    /** After publishing or unpublishing. */
+    /** What may change without an edit: what is published, and whether the connections that it names are there. */
     async refreshWorkflow() {
-      store.setState({ workflow: await api.get<Workflow>(`/workflows/${workflow.id}`) });
+      const stored = await api.get<Workflow>(`/workflows/${workflow.id}`);
+      const { validation } = stored.revision === store.getState().revision ? stored : store.getState();
+      store.setState({ workflow: stored, validation });
     },
   };
 }
@@ -74,7 +76,8 @@ export async function openEditor(id: string, types: Promise<NodeTypes>, userId: 
   await earlier?.flush();
   const workflow = await api.get<Workflow>(`/workflows/${id}`);
   if (earlier && (earlier.isDirty() || earlier.store.getState().revision === workflow.revision)) {
-    earlier.store.setState({ workflow, pins: workflow.pins, dialog: undefined, reveal: undefined });
+    const { pins, validation } = workflow;
+    earlier.store.setState({ workflow, pins, validation, dialog: undefined, reveal: undefined });
     return earlier;
   }
   editors.set(id, createEditor(workflow, await types, userId));
