@@ -44,6 +44,15 @@ def test_what_a_workflow_names_but_its_author_lacks_is_flagged_and_stops_a_publi
     assert (refused.status_code, problems(refused.json())) == (422, problems(made["validation"]))
 
 
+def test_a_missing_connection_whose_failure_is_handled_is_flagged_but_published(api):
+    flow = Flow().add("call", "http.request", connection="gone").add("instead", "template", after="call.error", text="")
+
+    published = api.call("POST", f"/workflows/{api.create(flow)}/publish")
+
+    assert problems(published["validation"]) == [("call", "connection", "connection.not_found")]
+    assert api.run(published["id"])["status"] == "succeeded"
+
+
 def test_a_draft_is_kept_under_a_name_without_changing_what_runs(api):
     workflow = api.publish(Flow().output(v=1))
     api.call("PUT", f"/workflows/{workflow}", {"revision": 1, "document": Flow().output(v="{{ half done")})
