@@ -18,6 +18,7 @@ async def send_notice(user_id: int, connection_name: str, subject: str, text: st
     connection = await open_for(user_id, connection_name, Settings)
     with redacting(connection):
         if isinstance(connection.settings, ChatWebhook):
-            await chat.post_message(connection, chat.escape(f"{subject}\n{text}"))
+            for part in chat.split(connection, chat.escape(connection, f"{subject}\n{text}")):
+                await chat.post(connection, part)
         else:
             await send_mail(await open_for(user_id, connection_name, Smtp), Mail(to=to, subject=subject, text=text))

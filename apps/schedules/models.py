@@ -42,7 +42,7 @@ class Schedule(models.Model):
     inputs = ExactJSONField(default=dict)
     timezone = models.CharField(max_length=64, default=DEFAULT_ZONE)  # a crontab's own zone comes first
     catch_up = models.CharField(max_length=8, choices=CatchUp.choices, default=CatchUp.LATEST)
-    overlap = models.CharField(max_length=8, choices=Overlap.choices, default=Overlap.ALLOW)
+    overlap = models.CharField(max_length=8, choices=Overlap.choices, default=Overlap.QUEUE)
     created_at = models.FloatField(default=time.time)
     # The first slot that beat has not dealt with, and the timing it was worked out from. Null if paused or finished.
     next_at = models.BigIntegerField(null=True, db_index=True)

@@ -18,7 +18,9 @@ class Market(ExitStack):
         super().__init__()
         self.filings = {"000010": ["사업보고서", "주요사항보고서", "합병 결정"]}
         self.news = {"가람전자": ["R&D 확대"], "마루식품": ["R&D 확대", "<!channel> 리콜"]}
+        self.notices = ["입찰 공고", "수출 규제", "관세 인하"]
         self.filing_api, self.feeds, self.web = [self.enter_context(MockServer()) for _ in range(3)]
+        self.notice_api = self.web.on("/notices", self._notices)
         self.mail, self.model = self.enter_context(MailServer()), self.enter_context(ModelServer())
         self.model.respond = self._rate
         self.page = self.web.on("/press/", Reply(PAGE, headers={"Content-Type": "text/html"}))
@@ -42,7 +44,20 @@ class Market(ExitStack):
     def _list(self, request):
         start = 2 * (int(request.query.get("page", 1)) - 1)
         titles = list(enumerate(self.filings.get(request.query.get("code"), [])))[start : start + 2]
-        return {"list": [{"title": title, "url": f"https://filings.example.com/{n}"} for n, title in titles]}
+        listed = [
+            {"company": "가람전자", "title": title, "url": f"https://filings.example.com/{n}"} for n, title in titles
+        ]
+        return {"list": listed}
+
+    def _notices(self, request):
+        """As Korea's public data portal pages its XML."""
+        start = 2 * (int(request.query.get("pageNo", 1)) - 1)
+        items = "".join(
+            f"<item><subject>{title}</subject><url>https://notices.example.com/{n}</url></item>"
+            for n, title in list(enumerate(self.notices))[start : start + 2]
+        )
+        body = f"<body><items>{items}</items><totalCount>{len(self.notices)}</totalCount></body>"
+        return Reply(f"<response>{body}</response>", headers={"Content-Type": "text/xml; charset=utf-8"})
 
     def _feed(self, request):
         items = "".join(

@@ -82,6 +82,8 @@ async def test_an_error_in_place_of_a_page_is_not_taken_for_the_end(run_node, se
         (ITEMS, {"paging": "page"}, "second page is the same as the first"),
         ({"a": [1], "b": {"c": [2]}}, {"paging": "page"}, "Lists in the response: a, b.c"),
         ({"list": [1], "meta": {"nextToken": "x"}}, {"paging": "cursor"}, "it has meta.nextToken"),
+        ("<r><i><n>1</n></i><i><n>2</n></i></r>", {"paging": "page"}, "Lists in the response: r.i"),
+        ("<r><i><n>1</n></i><i><n>2</n></i></r>", {"paging": "page", "items_path": "item"}, "response: r.i"),
         ({"list": [1], "after": "x"}, {"paging": "cursor", "items_path": "lst"}, "no “lst”"),
     ],
 )
@@ -98,3 +100,12 @@ async def test_a_next_page_on_another_host_gets_no_credentials(run_node, connect
         )
     await run_node("http.request", url=url, headers={"X-Key": "key-1"}, paging="next_url")
     assert [request.headers["X-Key"] for request in other_server.seen()] == [None]
+
+
+async def test_an_xml_error_in_place_of_a_page_is_not_taken_for_the_end(run_node, server):
+    first = "<response><header><code>00</code></header><body><item><n>1</n></item></body></response>"
+    refusal = "<response><header><code>22</code><message>over the quota</message></header></response>"
+    with pytest.raises(UserError, match="over the quota"):
+        await run_node("http.request", url=server.on("/", first, refusal), paging="page", items_path="item")
+    url = server.on("/", "<list><item><n>1</n></item></list>", "<list/>")
+    assert (await run_node("http.request", url=url, paging="page", items_path="item"))["items"] == [{"n": "1"}]

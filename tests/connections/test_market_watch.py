@@ -41,7 +41,7 @@ def test_each_item_is_reported_once_even_when_a_source_or_the_mail_is_down(site,
     first = watch()
     assert (first["error"], first["outputs"]["new"]) == (None, 5)
     assert market.posts[0].startswith(
-        "새 소식 5건\n\n[5] 가람전자: 합병 결정\n합병 결정 요약\nhttps://filings.example.com/2"
+        "새 소식 5건, 요약 5건\n\n1. 가람전자\n합병 결정\n합병 결정 요약\nhttps://filings.example.com/2"
     )
     assert "<!channel>" not in market.posts[0]
     assert market.mail.messages[0].get_content().count("R&D 확대 요약") == 1
@@ -62,7 +62,7 @@ def test_each_item_is_reported_once_even_when_a_source_or_the_mail_is_down(site,
     market.news["누리화학"] = ["공장 증설"]
     assert watch()["outputs"]["new"] == 1
     digest = market.mail.messages[2].get_content()
-    assert "누리화학: 공장 증설" in digest and "확인하지 못함 - 공시 (가람전자, 가람화학" in digest
+    assert "1. 공장 증설" in digest and "⚠ Filings: 가람전자, 가람화학" in digest
     opened = site.sql("select name from connections_breakertransition where state = 'open'")
     assert {row[0] for row in opened} == {f"127.0.0.1:{market.filing_api.port}"}
 
@@ -71,7 +71,7 @@ def test_each_item_is_reported_once_even_when_a_source_or_the_mail_is_down(site,
 @pytest.mark.profile("embedded")
 def test_a_page_is_read_in_a_browser_that_ends_with_the_run(site, market, watch):
     market.filings, market.news = {}, {}
-    assert "확인하지 못함 - 웹 페이지" in watch(page=market.page)["outputs"]["digest"]
+    assert watch(page=market.page)["outputs"]["gaps"] == "⚠ Web page"
 
     register(site.client(), playwright_command(), "playwright", name="browser")
     children = psutil.Process(site.worker.pid).children

@@ -5,7 +5,7 @@ import pytest
 from apps.accounts.models import User
 from apps.common.db import db
 from apps.common.errors import TransientError, UserError
-from apps.connections import hooks
+from apps.connections import chat, hooks
 from apps.connections.checking import check
 from apps.connections.kinds import Settings
 from apps.connections.notices import send_notice
@@ -126,3 +126,48 @@ async def test_the_dashboard_sees_a_dead_webhook_and_posts_to_none(connect, serv
     with pytest.raises(TransientError, match="Connection refused"):
         await rows[dead].probe()
     assert server.count() == 0
+
+
+@pytest.mark.parametrize(
+    ("host", "service"),
+    [
+        ("discord.com", "discord"),
+        ("chat.googleapis.com", "google"),
+        ("prod-07.koreacentral.logic.azure.com", "teams"),
+        ("notdiscord.com", "slack"),
+    ],
+)
+def test_a_chat_service_is_known_from_its_address(host, service):
+    assert chat.service_at(host) == service
+
+
+@pytest.mark.parametrize(
+    ("service", "text_of", "fits"),
+    [
+        ("slack", lambda sent: sent["text"], lambda text: len(text) <= 4000),
+        ("google", lambda sent: sent["text"], lambda text: len(text.encode()) <= 4096),
+        ("discord", lambda sent: sent["content"], lambda text: len(text.encode("utf-16-le")) <= 4000),
+        ("teams", lambda sent: sent["attachments"][0]["content"]["body"][0]["text"], lambda text: len(text) <= 9000),
+    ],
+)
+async def test_a_long_message_goes_in_parts_that_the_service_takes_and_none_twice(
+    run_node, connect, server, service, text_of, fits
+):
+    url = server.on("/hook", "ok", Reply(status=429, headers={"Retry-After": 0}), "ok")
+    paragraphs = [f"{n}. 📈 {'가나다 ' * 20}\nhttps://example.com/{n}" for n in range(100)]
+    name = await connect("chat_webhook", url=url, service=service)
+    await run_node("chat.message", {"retry": {"times": 1, "delay": 0}}, connection=name, text="\n\n".join(paragraphs))
+
+    first, _refused, *others = [text_of(request.json) for request in server.seen()]
+    assert all(fits(part) and part.split()[-1].startswith("https") for part in [first, *others])
+    assert " ".join([first, *others]).split() == " ".join(paragraphs).split()
+
+
+@pytest.mark.parametrize("service", ["slack", "teams", "discord", "google"])
+async def test_no_service_takes_a_value_for_a_mention_or_a_link(run_flow, connect, server, service):
+    markup = ["@everyone", "@channel", "<@&12>", "<users/all>", "[은행](https://example.com)", "<https://a.example|b>"]
+    name = await connect("chat_webhook", url=server.on("/hook"), service=service)
+    flow = Flow(title="text").add("chat", "chat.message", connection=name, text="{{ start.title }}")
+    await run_flow(flow, title=" ".join([*markup, "kim@here.example"]))
+    posted = server.seen()[0].body.decode()
+    assert [one for one in markup if one in posted] == [] and "kim@here.example" in posted

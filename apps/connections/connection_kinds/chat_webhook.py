@@ -1,7 +1,8 @@
 from collections.abc import Iterable
-from typing import Self
+from typing import Literal, Self
 from urllib.parse import urlsplit
 
+from apps.common.forms import param
 from apps.connections import chat
 from apps.connections.checking import knock
 from apps.connections.egress import Endpoint
@@ -16,13 +17,25 @@ SHORTEST_TOKEN = 12  # a shorter path, such as /hook, is an ordinary word
     title=("Chat webhook", "채팅 웹훅"),
     icon="message",
     category="chat",
-    ko="Slack, Mattermost, Rocket.Chat, Google Chat 등의 수신 웹훅입니다.",
+    ko="Slack, Teams, Discord, Google Chat, Mattermost 등의 수신 웹훅입니다.",
 )
 class ChatWebhook(Settings):
-    """An incoming webhook of Slack, Mattermost, Rocket.Chat, Google Chat or the like."""
+    """An incoming webhook of Slack, Teams, Discord, Google Chat, Mattermost or the like."""
 
     url: WebAddress = secret(
         ("Webhook address", "웹훅 주소"), options={"placeholder": "https://hooks.slack.com/services/…"}
+    )
+    service: Literal["auto", "slack", "teams", "discord", "google"] = param(
+        ("Service", "서비스"),
+        "auto",
+        choices={
+            "auto": ("Known from the address", "주소로 판단"),
+            "slack": ("Slack, Mattermost or Rocket.Chat", "Slack, Mattermost, Rocket.Chat"),
+            "teams": ("Microsoft Teams", "Microsoft Teams"),
+            "discord": ("Discord", "Discord"),
+            "google": ("Google Chat", "Google Chat"),
+        },
+        advanced=True,
     )
 
     def endpoint(self) -> Endpoint:

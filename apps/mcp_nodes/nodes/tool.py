@@ -3,6 +3,7 @@ from typing import Any
 from apps.common.lazy import load
 from apps.mcp_nodes.arguments import tool_arguments
 from apps.mcp_nodes.catalogue import cap_for_model, usable_server
+from apps.mcp_nodes.page_links import page_links
 from apps.mcp_nodes.results import result_data, result_files, result_text
 from apps.workflows.sdk import Context, Effect, File, NodeOutputs, NodeParams, UserError, node, param
 
@@ -63,6 +64,6 @@ async def run(params: Params, ctx: Context) -> Outputs:
     return Outputs(
         text=text,
         for_model=cap_for_model(text, server.max_model_chars),
-        data=result_data(result, text),
+        data=page_links(text) if server.kind == "playwright" else result_data(result, text),
         files=await result_files(result, tool.name, ctx.files),
     )

@@ -39,7 +39,7 @@ class When(Body):
 class ScheduleIn(When):
     inputs: dict[str, Any] = {}
     catch_up: CatchUp = Field("latest", description="Which slots still run after the scheduler was down.")
-    overlap: Overlap = Field("allow", description="What a slot does while the previous run has not ended.")
+    overlap: Overlap = Field("queue", description="What a slot does while the previous run has not ended.")
     enabled: bool = True
 
 

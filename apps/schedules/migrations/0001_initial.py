@@ -49,7 +49,7 @@ class Migration(migrations.Migration):
                     "overlap",
                     models.CharField(
                         choices=[("allow", "Allow"), ("skip", "Skip"), ("queue", "Queue")],
-                        default="allow",
+                        default="queue",
                         max_length=8,
                     ),
                 ),

@@ -32,7 +32,7 @@ class Params(TableParams):
     title=("Unpivot", "피벗 해제"),
     ko="여러 열을 이름과 값의 행으로 바꿉니다.",
     icon="table-row",
-    keywords=("melt", "long", "gather", "stack", "언피벗", "세로로"),
+    keywords=("melt", "long", "stack", "언피벗", "세로로"),
     summary=("keep", "columns"),
     **TRANSFORM,
 )

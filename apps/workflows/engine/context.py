@@ -58,6 +58,9 @@ class StepContext:
         distinct = dict.fromkeys((link.to_port, link.source.id, link.port) for link in delivered)
         return [(to_port, source, scope.outputs[source]) for to_port, source, _ in distinct]
 
+    def title_of(self, source: str) -> str:
+        return next(link.source.written.title or source for link in self._node.incoming if link.source.id == source)
+
     def is_wired(self, port: str) -> bool:
         return any(link.port == port for link in self._node.outgoing)
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 from apps.connections import chat
 from apps.connections.connection_kinds.chat_webhook import ChatWebhook
 from apps.connections.opening import open_connection
@@ -28,18 +30,26 @@ class Outputs(NodeOutputs):
 @node(
     "chat.message",
     title=("Chat message", "채팅 메시지"),
-    ko="Slack 호환 웹훅으로 메시지를 보냅니다.",
+    ko="Slack, Teams, Discord, Google Chat 등의 웹훅으로 메시지를 보냅니다. 긴 글은 나누어 보냅니다.",
     category="outside",
     icon="message",
-    keywords=("slack", "mattermost", "notify", "webhook", "슬랙", "알림", "메신저"),
+    keywords=("slack", "teams", "discord", "mattermost", "notify", "webhook", "슬랙", "알림", "메신저"),
     summary=("connection",),
     effect=Effect.UNSAFE,
+    batch=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:
-    """Post a message to a Slack-compatible webhook."""
+    """Post to a webhook of Slack, Teams, Discord, Google Chat or the like. A long text goes in several parts."""
     connection = await open_connection(ctx, params.connection, ChatWebhook)
-    write = str if params.markup_in_values else chat.escape
+    write = str if params.markup_in_values else partial(chat.escape, connection)
     values = [write(as_text(value)) for value in params.text.values]
     text = "".join(piece + value for piece, value in zip(params.text.pieces, [*values, ""], strict=True))
-    await chat.post_message(connection, text)
+
+    async def post(part: str, _: Context) -> None:
+        await chat.post(connection, part)
+
+    # A step for each part, so that neither a retry nor a resumed run posts the earlier ones again.
+    for number, part in enumerate(chat.split(connection, text)):
+        inputs = {"connection": params.connection, "text": part}
+        await ctx.step(number, partial(post, part), inputs=inputs, effect=Effect.UNSAFE)
     return Outputs(text=text)

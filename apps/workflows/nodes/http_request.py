@@ -69,8 +69,8 @@ class Params(NodeParams):
         ("Where the items are", "항목 위치"),
         "",
         help=(
-            "Such as data.items. Empty: the response's only list.",
-            "예: data.items. 비우면 응답의 유일한 목록입니다.",
+            "Such as data.items, or an XML element's name. Empty: a JSON response's only list.",
+            "예: data.items 또는 XML 요소 이름. 비우면 JSON 응답의 유일한 목록입니다.",
         ),
         show_if={"paging": PAGED},
     )

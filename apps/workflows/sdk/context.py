@@ -68,6 +68,9 @@ class Context(Protocol):
     def inputs(self) -> Sequence[tuple[str | None, str, Mapping[str, Any]]]:
         """With `reads_inputs`: (incoming port, source's id, its outputs) of each delivered edge, in file order."""
 
+    def title_of(self, source: str) -> str:
+        """What the author calls a node that is wired into this one."""
+
     def is_wired(self, port: str) -> bool:
         """Whether an edge leaves by this port."""
 

@@ -1,6 +1,7 @@
 """What one page of an API holds."""
 
 import math
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -18,13 +19,7 @@ async def read_page(reply: Reply, params: "Params", first: Any) -> tuple[Any, li
     """A page's data and items. One of another shape, such as an error sent as 200, is never taken for the end."""
     data, path = reply.body, params.items_path
     if isinstance(data, str) and data.lstrip().startswith("<"):
-        if not path:
-            raise _name_the_items([])
-        markup = await load("apps.workflows.nodes.support.markup")
-        data, found = await off_loop(len(data), markup.read_xml, data, path)
-        if first and data.keys() != first.keys():
-            raise _other_shape(data)
-        return data, found
+        return await _read_xml_page(data, path, first)
     if isinstance(data, str):
         data = await off_loop(len(data), parse_json, data)
     if total_count(data, params) == 0:
@@ -43,6 +38,30 @@ async def read_page(reply: Reply, params: "Params", first: Any) -> tuple[Any, li
     if found and not isinstance(found, list | dict):
         raise _name_the_items(list(_lists(data)))
     return data, [found] if found and isinstance(found, dict) else found or []
+
+
+async def _read_xml_page(text: str, path: str, first: Any) -> tuple[Any, list[Any]]:
+    markup = await load("apps.workflows.nodes.support.markup")
+    data, found = await off_loop(len(text), markup.read_xml, text, path)
+    if found:
+        return data, found
+    repeated = [place for place, items in _lists(data).items() if _has_children(items[0])]
+    if not path or (repeated and not first):
+        raise _name_the_items(repeated)
+    if first and _lacks_a_section(data, first, re.findall(r"[\w-]+", path)[-1]):
+        raise _other_shape(data)
+    return data, []
+
+
+def _has_children(element: Any) -> bool:
+    return isinstance(element, dict) and any(name[0] not in "@#" for name in element)
+
+
+def _lacks_a_section(document: dict[str, Any], first: dict[str, Any], item: str) -> bool:
+    """Whether the root differs from the first page's, or has lost a section such as its <body>."""
+    [(root, sections)] = first.items()
+    kept = document.get(root)
+    return kept is None or any(_has_children(sections[name]) and name not in kept for name in sections if name != item)
 
 
 def total_count(data: Any, params: "Params") -> float:

@@ -27,7 +27,7 @@ export function ScheduleForm({ workflowId, declared, schedule, onDone }: Props) 
   const [preset, setPreset] = useState(schedule ? presetOf(schedule) : DEFAULT_PRESET);
   const [timezone, setTimezone] = useState(schedule?.timezone ?? "Asia/Seoul");
   const [catchUp, setCatchUp] = useState<string>(schedule?.catch_up ?? "latest");
-  const [overlap, setOverlap] = useState<string>(schedule?.overlap ?? "allow");
+  const [overlap, setOverlap] = useState<string>(schedule?.overlap ?? "queue");
   const zones = useMemo(() => [...new Set([timezone, "UTC", ...Intl.supportedValuesOf("timeZone")])], [timezone]);
   const when = useMemo(() => timingOf(preset) && { ...timingOf(preset), timezone }, [preset, timezone]);
 
@@ -55,7 +55,7 @@ export function ScheduleForm({ workflowId, declared, schedule, onDone }: Props) 
       <InputsForm inputs={declared} initial={schedule?.inputs} onSubmit={save} action={t("Save schedule", "일정 저장")}>
         <Disclosure
           title={t("If it falls behind", "일정이 밀렸을 때")}
-          reveal={catchUp !== "latest" || overlap !== "allow"}
+          reveal={catchUp !== "latest" || overlap !== "queue"}
         >
           <Stack gap="xs">
             <Select
@@ -75,9 +75,9 @@ export function ScheduleForm({ workflowId, declared, schedule, onDone }: Props) 
               value={overlap}
               onChange={(choice) => setOverlap(choice!)}
               data={[
-                { value: "allow", label: t("Start anyway", "그대로 시작") },
-                { value: "skip", label: t("Skip this time", "이번에는 건너뜀") },
                 { value: "queue", label: t("Start when it ends", "끝난 뒤에 시작") },
+                { value: "skip", label: t("Skip this time", "이번에는 건너뜀") },
+                { value: "allow", label: t("Start anyway", "그대로 시작") },
               ]}
             />
           </Stack>

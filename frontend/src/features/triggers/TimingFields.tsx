@@ -1,4 +1,4 @@
-import { Chip, Group, NumberInput, Select, TextInput } from "@mantine/core";
+import { Chip, Group, NumberInput, Select, Text, TextInput } from "@mantine/core";
 import { t } from "@/i18n";
 import { timingOf, WEEKDAYS, type Preset, type Repeat } from "./presets";
 
@@ -18,6 +18,7 @@ export function TimingFields({ preset, onChange }: { preset: Preset; onChange(pr
           onChange={(next) => set({ repeat: next as Repeat, cron: timingOf(preset)?.cron ?? preset.cron })}
           data={[
             { value: "daily", label: t("Every day", "매일") },
+            { value: "weekdays", label: t("Every weekday", "평일마다") },
             { value: "weekly", label: t("Every week", "매주") },
             { value: "monthly", label: t("Every month", "매월") },
             { value: "interval", label: t("At an interval", "일정 간격") },
@@ -38,7 +39,7 @@ export function TimingFields({ preset, onChange }: { preset: Preset; onChange(pr
             ]}
           />
         )}
-        {["daily", "weekly", "monthly"].includes(repeat) && (
+        {["daily", "weekdays", "weekly", "monthly"].includes(repeat) && (
           <TextInput
             type="time"
             label={t("Time", "시각")}
@@ -91,6 +92,14 @@ export function TimingFields({ preset, onChange }: { preset: Preset; onChange(pr
           />
         )}
       </Group>
+      {repeat === "weekdays" && (
+        <Text size="xs" c="dimmed">
+          {t(
+            "To skip holidays, begin the workflow with a “Working day?” node.",
+            "휴일을 건너뛰려면 워크플로를 “근무일인가?” 노드로 시작하세요.",
+          )}
+        </Text>
+      )}
       {repeat === "weekly" && (
         <Chip.Group multiple value={preset.weekdays} onChange={(weekdays) => set({ weekdays })}>
           <Group gap={4} role="group" aria-label={t("Days", "요일")}>

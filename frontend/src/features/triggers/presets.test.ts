@@ -3,6 +3,7 @@ import { DEFAULT_PRESET, presetOf, timingOf, type Timing } from "./presets";
 
 test.each<[Timing, string]>([
   [{ cron: "30 8 * * MON" }, "weekly"],
+  [{ cron: "30 7 * * MON-FRI" }, "weekdays"],
   [{ cron: "0 18 L * *" }, "monthly"],
   [{ cron: "5 0 * * *" }, "daily"],
   [{ cron: "0 9 1 * MON" }, "cron"],

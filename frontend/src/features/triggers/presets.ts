@@ -1,6 +1,6 @@
 import type { Schemas } from "@/api/types";
 
-export type Repeat = "interval" | "daily" | "weekly" | "monthly" | "once" | "cron";
+export type Repeat = "interval" | "daily" | "weekdays" | "weekly" | "monthly" | "once" | "cron";
 export type Timing = Pick<Schemas["When"], "cron" | "every" | "at">;
 
 /** What the form holds. Each way of repeating reads only its own fields, so switching between them loses nothing. */
@@ -18,6 +18,7 @@ export interface Preset {
 }
 
 export const WEEKDAYS = ["MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN"];
+const WORKING_WEEK = "MON-FRI";
 const UNITS = [86_400, 3600, 60, 1];
 
 export const DEFAULT_PRESET: Preset = {
@@ -37,7 +38,8 @@ export function timingOf(preset: Preset): Timing | null {
   if (repeat === "once") return preset.at ? { at: preset.at } : null;
   if (repeat === "cron") return preset.cron.trim() ? { cron: preset.cron } : null;
   if (repeat === "interval") return count > 0 ? { every: count * unit } : null;
-  const weekdays = repeat === "weekly" ? WEEKDAYS.filter((day) => preset.weekdays.includes(day)).join(",") : "*";
+  const chosen = WEEKDAYS.filter((day) => preset.weekdays.includes(day)).join(",");
+  const weekdays = repeat === "weekly" ? chosen : repeat === "weekdays" ? WORKING_WEEK : "*";
   if (!preset.time || !weekdays) return null;
   const [hour, minute] = preset.time.split(":").map(Number);
   return { cron: `${minute} ${hour} ${repeat === "monthly" ? preset.day : "*"} * ${weekdays}` };
@@ -56,6 +58,7 @@ export function presetOf({ cron, every, at }: Timing): Preset {
   const [, minute, hour, day, weekdays] = parts;
   const timed = { ...custom, time: `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}` };
   if (weekdays === "*") return day === "*" ? { ...timed, repeat: "daily" } : { ...timed, repeat: "monthly", day };
+  if (day === "*" && weekdays === WORKING_WEEK) return { ...timed, repeat: "weekdays" };
   const named = day === "*" && weekdays.split(",").every((name) => WEEKDAYS.includes(name));
   return named ? { ...timed, repeat: "weekly", weekdays: weekdays.split(",") } : custom;
 }
