@@ -73,7 +73,7 @@ def add_browser(page):
     page.get_by_role("textbox", name="Name").fill("browser")
     page.get_by_label("Command line").fill(playwright_command())
     page.get_by_role("button", name="Connect and save").click()
-    page.get_by_role("checkbox", name="browser_navigate", exact=True).check()
+    page.get_by_role("checkbox", name=re.compile(r"browser_navigate\b")).check()
     page.get_by_role("button", name="Allow these tools").click()
     expect(page.get_by_role("region", name="browser")).to_contain_text("tools allowed")
 
