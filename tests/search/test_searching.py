@@ -129,6 +129,9 @@ def test_saved_questions_are_scored_for_each_kind_of_search(handbook):
     }
     assert result["questions"][1]["ranks"] == {"hybrid": 1, "dense": 1, "keyword": None}
 
+    handbook.api.call("PUT", f"{handbook.path}/questions", {"questions": [{"text": "해지", "document": "계약서"}]})
+    assert "“계약서”, which is not here" in handbook.api.post(f"{handbook.path}/evaluate").json()["error"]["message"]
+
 
 def test_the_one_passage_with_a_rare_code_comes_first_though_its_meaning_is_far(api, server):
     collection = Collection(api, **embedding_server.connect(api, server))

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from apps.accounts import access
@@ -6,8 +8,9 @@ from apps.common.api import Router
 from apps.common.db import db
 from apps.common.errors import UserError
 from apps.common.recent import recent
-from apps.search import evaluation
+from apps.search import documents, evaluation
 from apps.search.api.collections import permitted_collection
+from apps.search.chunking import clean
 from apps.search.models import Question
 from apps.search.retrieval import search_in
 from apps.search.schemas import Evaluation, Found, QuestionIn, Questions, SearchIn
@@ -45,4 +48,18 @@ async def evaluate_collection(request: Request, collection_id: str) -> Evaluatio
     """Score hybrid, dense and keyword search on the saved questions."""
     if not (questions := (await db(list_questions, request, collection_id)).questions):
         raise UserError("Save some questions first.", ko="먼저 질문을 저장하세요.", field="questions")
+    await db(_require_documents, collection_id, questions)
     return await evaluation.evaluate(collection_id, [evaluation.case_of(question) for question in questions])
+
+
+def _require_documents(collection_id: str, questions: Sequence[QuestionIn]) -> None:
+    """A mistyped name would count as a miss, and pass for a fault of the search."""
+    named = documents.visible(collection_id).filter(name__in={clean(question.document) for question in questions})
+    known = {"", *named.values_list("name", flat=True)}
+    for number, question in enumerate(questions, 1):
+        if clean(question.document) not in known:
+            raise UserError(
+                f"Question {number} names the document “{question.document}”, which is not here. Correct or clear it.",
+                ko=f"질문 {number}의 정답 문서 “{question.document}”이(가) 컬렉션에 없습니다. 고치거나 지우세요.",
+                field="questions",
+            )

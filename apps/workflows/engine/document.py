@@ -83,6 +83,7 @@ class TestCase(Part):
     name: Name
     inputs: dict[str, Any] = {}
     expected: dict[str, Any] = Field({}, description="Outputs that must be equal. Others are not compared.")
+    contains: dict[str, Any] = Field({}, description="Text that outputs must hold, whatever its case and spacing.")
 
 
 class Document(Part):

@@ -1,8 +1,11 @@
 """A workflow's saved test cases: real runs of the draft, with no pins and no reuse."""
 
 import asyncio
+import re
+import unicodedata
 from typing import Any
 
+from apps.common import exact_json
 from apps.common.errors import UserError
 from apps.workflows.engine.document import TestCase
 from apps.workflows.runtime.plans import Target
@@ -37,10 +40,27 @@ async def _run_case(target: Target, user_id: int, case: TestCase) -> dict[str, A
     outputs = run["outputs"]
     differences = [
         {"output": name, "expected": expected, "actual": outputs.get(name)}
-        for name, expected in case.expected.items()
-        if name not in outputs or _comparable(expected) != _comparable(outputs[name])
+        for wanted, matches in ((case.expected, _equal), (case.contains, _contained))
+        for name, expected in wanted.items()
+        if name not in outputs or not matches(expected, outputs[name])
     ]
     return {"run": run["id"], "differences": differences}
+
+
+def _equal(expected: Any, actual: Any) -> bool:
+    return bool(_comparable(expected) == _comparable(actual))
+
+
+def _contained(expected: Any, actual: Any) -> bool:
+    """A figure must be whole: “5년” is not in “15년”, nor “5” in “5.5”."""
+    wanted, text = (
+        unicodedata.normalize("NFC", value if isinstance(value, str) else exact_json.dumps(value)).casefold()
+        for value in (expected, actual)
+    )
+    spaced = r"\s*".join(map(re.escape, "".join(wanted.split())))
+    before = r"(?<!\d)(?<!\d[.,])" if wanted[:1].isdigit() else ""
+    after = r"(?![.,]?\d)" if wanted[-1:].isdigit() else ""
+    return re.search(before + spaced + after, text) is not None
 
 
 def _comparable(value: Any) -> Any:

@@ -4,10 +4,11 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "@/api/client";
 import { asText } from "@/api/json";
+import { usePaged } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { t, tx } from "@/i18n";
 import { ErrorAlert, Loading } from "@/ui/states";
-import { MODES, pathOf, type Collection, type Question } from "./collections";
+import { MODES, pathOf, type Collection, type CollectionDocument, type Question } from "./collections";
 import { QuestionTable } from "./QuestionTable";
 import { useQuestions } from "./questions";
 
@@ -20,6 +21,7 @@ const MEASURES = [
 
 export function Evaluation({ collection }: { collection: Collection }) {
   const { questions, save } = useQuestions(collection);
+  const documents = usePaged<CollectionDocument>(pathOf(collection.id, "documents"));
   const [edited, setEdited] = useState<Question[]>();
   const rows = edited ?? (questions?.length ? questions : [BLANK]);
   const filled = rows.filter((row) => row.text.trim());
@@ -58,9 +60,22 @@ export function Evaluation({ collection }: { collection: Collection }) {
           {edited ? t("Save and evaluate", "저장하고 평가") : t("Evaluate", "평가")}
         </Button>
       </Group>
+      {unlabelled && (
+        <Text size="sm" c="var(--bad)">
+          {t(
+            `Give a document or a phrase for “${unlabelled.text}”.`,
+            `“${unlabelled.text}”의 정답 문서나 문구를 적으세요.`,
+          )}
+        </Text>
+      )}
       <ErrorAlert error={evaluate.error} />
       {evaluate.data && <Scores scores={evaluate.data.scores} />}
-      <QuestionTable rows={rows} answered={evaluate.data?.questions} onChange={edit} />
+      <QuestionTable
+        rows={rows}
+        documents={documents.items.map(({ name }) => name)}
+        answered={evaluate.data?.questions}
+        onChange={edit}
+      />
       <Button variant="subtle" mr="auto" leftSection={<IconPlus size={16} />} onClick={() => edit([...rows, BLANK])}>
         {t("Add a question", "질문 추가")}
       </Button>

@@ -10,3 +10,8 @@ test("pasted cells become questions, with quoted line breaks and missing columns
     { text: '"Net" pay', document: "pay.pdf", phrase: "" },
   ]);
 });
+
+test("a header is not a question, and two columns are a question and its answer", () => {
+  expect(pastedQuestions("질문\t답\n연차\t15일\n")).toEqual([{ text: "연차", document: "", phrase: "15일" }]);
+  expect(pastedQuestions("연차\t규정.hwpx")).toEqual([{ text: "연차", document: "규정.hwpx", phrase: "" }]);
+});

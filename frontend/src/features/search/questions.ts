@@ -1,6 +1,7 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { api } from "@/api/client";
 import type { Schemas } from "@/api/types";
+import { pastedRows } from "@/ui/pasted";
 import { pathOf, type Collection, type Passage, type Question } from "./collections";
 
 const PHRASE_CHARS = 60;
@@ -26,14 +27,15 @@ export function questionFor(text: string, passage: Passage): Question {
   return { text, document: passage.document, phrase };
 }
 
-/** Cells copied from a spreadsheet, which quotes those that hold a line break: question, document, phrase. */
+const HEADER = /^(questions?|query|질문|검색어)$/i;
+
+/** Cells copied from a spreadsheet: question, document, phrase. A second column that names no file is the phrase. */
 export function pastedQuestions(text: string): Question[] {
-  const rows: string[][] = [[]];
-  for (const [, quoted, plain, end] of text.matchAll(/(?:"((?:[^"]|"")*)"|([^\t\r\n]*))(\t|\r?\n|\r|$)/gy)) {
-    rows.at(-1)!.push((quoted?.replaceAll('""', '"') ?? plain!).replace(/\s+/g, " ").trim());
-    if (end !== "\t") rows.push([]);
-  }
-  return rows
-    .filter(([first]) => first)
-    .map(([first, document = "", phrase = ""]) => ({ text: first!, document, phrase }));
+  const rows = pastedRows(text)
+    .map((row) => row.map((cell) => cell.replace(/\s+/g, " ")))
+    .filter(([first], place) => first && (place > 0 || !HEADER.test(first)));
+  const phrasesOnly = rows.every((row) => row.length <= 2 && !/\.[a-z]{2,8}$/i.test(row[1] ?? ""));
+  return rows.map(([first, second = "", third = ""]) =>
+    phrasesOnly ? { text: first!, document: "", phrase: second } : { text: first!, document: second, phrase: third },
+  );
 }

@@ -18,6 +18,7 @@ import { Empty, ErrorAlert } from "@/ui/states";
 import { StatusIcon } from "@/ui/Status";
 import { useEditor } from "../store/editor";
 import { Change } from "./Compare";
+import { PasteTests } from "./PasteTests";
 
 type Result = Schemas["TestResult"];
 
@@ -30,13 +31,21 @@ const EXPECTED: JsonSchema = {
         help: ["Outputs not listed are not compared.", "적지 않은 출력은 비교하지 않습니다."],
       },
     },
+    contains: {
+      type: "object",
+      additionalProperties: { type: "string" },
+      "x-ui": {
+        title: ["Outputs must contain", "출력에 들어 있어야 할 문구"],
+        help: ["For a model's answer, whose wording varies.", "표현이 매번 달라지는 모델의 답변에 씁니다."],
+      },
+    },
   },
 };
 
 function TestDialog({ test, onSave, onClose }: { test: TestCase; onSave(test: TestCase): void; onClose(): void }) {
   const { document } = useEditor().store.getState();
   const [name, setName] = useState(test.name);
-  const [rest, setRest] = useState<Record<string, unknown>>({ expected: test.expected ?? {} });
+  const [rest, setRest] = useState<Record<string, unknown>>({ expected: test.expected, contains: test.contains });
   return (
     <Modal opened onClose={onClose} title={t("Test case", "테스트")} size="lg">
       <TextInput
@@ -64,9 +73,9 @@ function Outcome({ result }: { result: Result }) {
   return (
     <Stack gap={6} mt={6}>
       <ErrorAlert error={result.error && problemText(result.error)} />
-      {result.differences.map(({ output, expected, actual }) => (
+      {result.differences.map(({ output, expected, actual }, index) => (
         <Change
-          key={asText(output)}
+          key={index}
           label={`${asText(output)} (${t("− expected, + actual", "− 기대, + 실제")})`}
           before={expected}
           after={actual}
@@ -86,10 +95,12 @@ export default function TestsPanel({ document, save }: EditorProps) {
   const { tests } = document;
   const last = useStore(editor.live, ({ run }) => run);
   const [editing, setEditing] = useState<{ index: number; test: TestCase }>();
+  const [pasting, setPasting] = useState(false);
   const run = useMutation({ mutationFn: () => save().then(() => api.post<Result[]>(`/workflows/${editor.id}/tests`)) });
   function change(next: TestCase[]) {
     editor.edit((draft) => ({ ...draft, tests: next }));
     setEditing(undefined);
+    setPasting(false);
     run.reset();
   }
   const add = useMutation({
@@ -99,10 +110,17 @@ export default function TestsPanel({ document, save }: EditorProps) {
       setEditing({ index: tests.length, test: { name, inputs, expected: last?.outputs ?? {} } });
     },
   });
-  const addButton = (
-    <Button size="xs" variant="default" onClick={() => add.mutate()}>
-      {last?.outputs ? t("Save the last run as a test", "마지막 실행을 테스트로 저장") : t("Add a test", "테스트 추가")}
-    </Button>
+  const addButtons = (
+    <Group gap="xs">
+      <Button size="xs" variant="default" onClick={() => add.mutate()}>
+        {last?.outputs
+          ? t("Save the last run as a test", "마지막 실행을 테스트로 저장")
+          : t("Add a test", "테스트 추가")}
+      </Button>
+      <Button size="xs" variant="default" onClick={() => setPasting(true)}>
+        {t("Add many", "여러 개 추가")}
+      </Button>
+    </Group>
   );
   const passed = run.data?.filter((result) => result.passed).length;
 
@@ -113,10 +131,10 @@ export default function TestsPanel({ document, save }: EditorProps) {
           <Button size="xs" loading={run.isPending} onClick={() => run.mutate()}>
             {t("Run tests", "테스트 실행")}
           </Button>
-          {addButton}
+          {addButtons}
         </Group>
       ) : (
-        <Empty icon={IconChecklist} title={t("No tests yet", "아직 테스트가 없습니다")} action={addButton}>
+        <Empty icon={IconChecklist} title={t("No tests yet", "아직 테스트가 없습니다")} action={addButtons}>
           {t(
             "A test is a set of inputs and the outputs you expect. Tests run before each publish.",
             "입력과 기대하는 출력을 저장해 두면 게시할 때마다 확인합니다.",
@@ -149,6 +167,13 @@ export default function TestsPanel({ document, save }: EditorProps) {
           {run.data?.[index] && <Outcome result={run.data[index]} />}
         </Paper>
       ))}
+      {pasting && (
+        <PasteTests
+          document={document}
+          onAdd={(added) => change([...tests, ...added])}
+          onClose={() => setPasting(false)}
+        />
+      )}
       {editing && (
         <TestDialog
           test={editing.test}
