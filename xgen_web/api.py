@@ -1,6 +1,7 @@
 """The HTTP API: every app's router, exact JSON, and one shape for errors."""
 
 import logging
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -12,6 +13,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.utils.module_loading import module_has_submodule
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
 from ninja.parser import Parser
 from ninja.renderers import BaseRenderer
 
@@ -81,7 +83,16 @@ def on_error(request: HttpRequest | None, error: Any) -> HttpResponse:
     return error_response(_typed(error))
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **_: Any) -> OpenAPISchema:
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        return super().get_openapi_schema()
+
+
+api = Api(
     title="XGEN",
     version="1",
     auth=TokenOrLogin(),

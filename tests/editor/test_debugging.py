@@ -149,3 +149,21 @@ def test_a_models_text_streams_in_place(edit, api, server):
         editor.expect_status("ask", "running")
         hold.set()
         editor.expect_status("ask", "succeeded")
+
+
+def test_a_long_output_is_fetched_once_for_the_pickers_and_not_after_each_edit(edit, api):
+    flow = Flow().add("big", "set", values={"found": "{{ {'numbers': range(50000), 'city': 'Busan'} }}"})
+    workflow = api.create(flow.add("say", "template", text="Hello"))
+    api.call("POST", f"/workflows/{workflow}/draft/runs", {}, wait=30)
+    assert api.call("GET", f"/workflows/{workflow}/samples")["big"]["step"]["outputs"] is None
+    editor, asked = edit(workflow), []
+    editor.page.on("request", lambda request: asked.append(request.url))
+
+    editor.open("say")
+    editor.click("Inside found")
+    expect(editor.data.get_by_role("group", name="Input", exact=True)).to_contain_text("Busan")
+    with editor.page.expect_response("**/samples"):
+        editor.field("text").get_by_role("textbox").fill("Goodbye")
+
+    expect(editor.output).to_contain_text("Out of date")
+    assert sum(url.endswith("/steps/2") for url in asked) == 1

@@ -164,3 +164,17 @@ def test_the_api_describes_itself_without_another_host(api):
     assert "//" not in api.get("/docs").text.replace("://127.0.0.1", "")
     assert api.get(f"{api.url}/healthz").is_success
     assert api.get("/workflows", headers={"Host": "other.example"}).status_code == 400
+
+
+def test_a_page_of_runs_ends_early_rather_than_cut_their_outputs(api):
+    workflow = api.publish(Flow(n="number").output(text="{{ pad(start.n, 9000000) }}"))
+    for n in range(3):
+        api.outputs(workflow, n=n)
+
+    first = api.call("GET", "/runs", workflow=workflow)
+    bare = api.call("GET", "/runs", workflow=workflow, outputs=False)
+
+    assert len(first["items"]) == 2
+    texts = [run["outputs"]["text"] for run in api.items("/runs", workflow=workflow)]
+    assert [(len(text), text[-1]) for text in texts] == [(9_000_000, n) for n in "210"]
+    assert ([run["outputs"] for run in bare["items"]], bare["next"]) == ([None] * 3, None)

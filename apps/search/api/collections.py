@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,7 +15,7 @@ from apps.common.errors import Conflict
 from apps.search import administration, indexes
 from apps.search.chunking import clean
 from apps.search.documents import Status
-from apps.search.models import Collection
+from apps.search.models import Collection, Document
 from apps.search.schemas import CollectionChange, CollectionIn, CollectionOut, ModelChoice, Rebuild
 
 router = Router()
@@ -103,11 +104,15 @@ def _one(user: User, collection_id: str) -> CollectionOut:
 def _describe(user: User, chosen: QuerySet[Collection]) -> list[CollectionOut]:
     editable = set(access.permitted(user, "edit", Collection).values_list("id", flat=True))
     managed = set(access.permitted(user, "manage", Collection).values_list("id", flat=True))
+    totals_of = defaultdict(list)
+    documents = Document.objects.filter(collection__in=chosen.values("pk")).order_by()
+    for collection_id, *total in documents.values_list("collection", "status").annotate(Count("id"), Sum("passages")):
+        totals_of[collection_id].append(total)
     described = []
-    for collection in chosen.select_related("owner", "job").order_by("name"):
-        totals = list(collection.documents.values_list("status").annotate(Count("id"), Sum("passages")))
+    for collection in chosen.select_related("owner", "job").prefetch_related("indexes").order_by("name"):
+        totals = totals_of[collection.id]
         counts = {status: count for status, count, _ in totals}
-        found = indexes.current(collection.id)
+        found = {index.state: index for index in collection.indexes.all()}
         index = found.get(indexes.SERVING) or found[indexes.BUILDING]
         rebuild = None
         if building := found.get(indexes.BUILDING):

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from django.db.models import Q
 from django.http import HttpResponse, StreamingHttpResponse
+from msgspec import Raw
 
 from apps.accounts.access import fetch
 from apps.accounts.authentication import Request, bearer_token
@@ -19,12 +20,14 @@ from apps.workflows.runtime import control
 from apps.workflows.runtime.following import wait_for_run
 from apps.workflows.runtime.submission import start_run
 from apps.workflows.runtime.viewing import Viewer
-from apps.workflows.runtime.views import RUN_FIELDS, run_view
+from apps.workflows.runtime.views import LEFT_OUT, RUN_FIELDS, run_view, stored_text
 from apps.workflows.runtime.visibility import fetch_run, may_edit, visible_runs_in_parts
 
 router = Router(tags=["runs"])
 
 ENDED_OR_NOT = {200: RunOut, 202: RunOut}
+LISTED_FIELDS = [name for name in RUN_FIELDS if name != "outputs"]
+MAX_PAGE_CHARACTERS = 16_000_000
 
 
 def run_response(run: dict[str, Any]) -> HttpResponse:
@@ -63,8 +66,9 @@ def list_runs(
     until: datetime | None = None,
     cursor: str | None = None,
     limit: Limit = 50,
+    outputs: bool = True,
 ) -> HttpResponse:
-    """Newest first."""
+    """Newest first. A page ends early once its outputs pass 16 MB; with `outputs=false` they are all null."""
     if workflow:
         fetch(request.auth, "use", Workflow, pk=workflow)
     filters = {
@@ -81,11 +85,25 @@ def list_runs(
     if trigger and not workflow and request.auth.is_admin:
         wanted &= Q(trigger__gt="")  # nothing narrower applies, so ask for the index of triggers
     parts = visible_runs_in_parts(request.auth, workflow)
-    found = {
-        row["id"]: row for runs in parts for row in runs.filter(wanted).order_by("-id").values(*RUN_FIELDS)[: limit + 1]
-    }
+    text = stored_text("outputs", MAX_PAGE_CHARACTERS // limit if outputs else 0)
+    newest = (runs.filter(wanted).order_by("-id").values(*LISTED_FIELDS, text=text)[: limit + 1] for runs in parts)
+    found = {row["id"]: row for rows in newest for row in rows}
     rows = [found[run_id] for run_id in sorted(found, reverse=True)[: limit + 1]]
+    if outputs:
+        limit = _add_outputs(rows[:limit]) or limit
     return json_response(page(rows, limit, run_view, lambda row: row["id"]))
+
+
+def _add_outputs(rows: list[dict[str, Any]]) -> int | None:
+    """If the page is full before the last row, return how many rows it holds."""
+    room = MAX_PAGE_CHARACTERS
+    for count, row in enumerate(rows):
+        if room < 0:
+            return count
+        if (text := row["text"]) == LEFT_OUT:
+            text = Run.objects.filter(pk=row["id"]).values_list(stored_text("outputs"), flat=True).first()
+        row["outputs"], room = text and Raw(text), room - len(text or "")
+    return None
 
 
 @router.get("/runs/{run_id}", response=RunOut)

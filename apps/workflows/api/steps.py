@@ -1,3 +1,5 @@
+from functools import partial
+from operator import attrgetter
 from typing import Annotated, Any
 
 from django.http import HttpResponse
@@ -20,7 +22,7 @@ MAX_LISTED_CHARACTERS = 100_000
 MAX_STEP = 2**31 - 1
 
 
-def step_view(step: StepRecord, user: User, *, editor: bool, limit: int | None = None) -> dict[str, Any]:
+def step_view(step: StepRecord, user: User, *, editor: bool) -> dict[str, Any]:
     """Those who may only run a workflow see its steps' progress, but not the data within it."""
     shown = editor and (user.is_admin or not step.details.get("private"))
     data = {"inputs": step.inputs, "outputs": step.outputs}
@@ -33,10 +35,7 @@ def step_view(step: StepRecord, user: User, *, editor: bool, limit: int | None =
         "partial": False,
         "title": None,
         "logs": step.details.get("logs", []) if shown else [],
-        **{
-            name: Raw(text) if shown and text and len(text) <= (limit or len(text)) else None
-            for name, text in data.items()
-        },
+        **{name: Raw(text) if shown and text else None for name, text in data.items()},
         **step.stage(),
     }
 
@@ -56,11 +55,8 @@ def list_steps(
     editor = may_edit(request.auth, fetch_run(request.auth, run_id).workflow_id)
     filters = {"node": node, "path": path, "path__startswith": under, "status": status, "number__gt": cursor}
     steps = steps_of(run_id).filter(**{name: value for name, value in filters.items() if value is not None})
-
-    def show(step: StepRecord) -> dict[str, Any]:
-        return step_view(step, request.auth, editor=editor, limit=MAX_LISTED_CHARACTERS)
-
-    return json_response(page(records_of(steps[: limit + 1]), limit, show, lambda step: step.number))
+    found = records_of(steps[: limit + 1], longest=MAX_LISTED_CHARACTERS)
+    return json_response(page(found, limit, partial(step_view, user=request.auth, editor=editor), attrgetter("number")))
 
 
 def fetch_step(run_id: str, number: int) -> StepRecord:

@@ -16,7 +16,7 @@ from apps.common.errors import NotFound, Problems, UserError
 from apps.workflows.api.paging import MAX_WAIT_SECONDS, Wait
 from apps.workflows.api.runs import ENDED_OR_NOT, run_response
 from apps.workflows.api.schemas import Pin, Preview, Previewed, Sample, StartDraftRun
-from apps.workflows.api.steps import fetch_step, step_view
+from apps.workflows.api.steps import MAX_LISTED_CHARACTERS, fetch_step, step_view
 from apps.workflows.engine.compiler import compile_document
 from apps.workflows.engine.document import Document
 from apps.workflows.engine.expressions.templates import Template
@@ -69,6 +69,7 @@ async def run_draft(request: Request, workflow_id: str, body: StartDraftRun, wai
 
 @router.get("/workflows/{workflow_id}/samples", response=dict[str, Sample])
 def get_samples(request: Request, workflow_id: str) -> HttpResponse:
+    """Each node's latest step. As in a list of steps, long inputs and outputs are null."""
     workflow = fetch(request.auth, "edit", Workflow, pk=workflow_id)
     lineages = compile_document(Document.model_validate(workflow.draft)).lineages()
     return json_response(
@@ -78,7 +79,7 @@ def get_samples(request: Request, workflow_id: str) -> HttpResponse:
                 "step": step_view(found.step, request.auth, editor=True),
                 "stale": found.lineage != lineages[node],
             }
-            for node, found in latest_steps(workflow, request.auth).items()
+            for node, found in latest_steps(workflow, request.auth, longest=MAX_LISTED_CHARACTERS).items()
             if node in lineages
         }
     )

@@ -188,7 +188,7 @@ class StepContext:
             value = await render(self._node.parameters.deferred[result.field], body.outputs_of, self.files)
         except UserError as error:
             error.field = result.field
-            self._details["partial"] = True
+            self._step.mark_part((self.node_id, body.path), failed=True)
             raise
         self._collected += size(value)
         if self._collected > 2 * MAX_OUTPUT_CHARACTERS:  # an estimate: stop before it fills the worker's memory

@@ -6,7 +6,7 @@ import random
 import time
 import traceback
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from apps.common import exact_json
@@ -59,7 +59,7 @@ class Step:
     title: str = ""
     private: bool = False
     owner: "Step | None" = None  # the loop, batch or call that it is part of
-    failed_paths: set[tuple[str, str]] | None = None  # of the steps that it owns
+    failed_parts: set[tuple[str, str]] = field(default_factory=set)
     record: StepRecord = None  # type: ignore[assignment]
 
     async def run(self) -> Result:
@@ -67,14 +67,19 @@ class Step:
         try:
             return await self._resolve(earlier)
         finally:
-            if self.owner and self.record and (not self.record.delivered or "partial" in self.record.details):
-                self.owner.record.details["partial"] = True
-                self.owner.failed_paths = self.owner.failed_paths or set()
-                self.owner.failed_paths.add((self.node, self.path))
-            elif self.owner and self.owner.failed_paths:  # it may be the second go of one that failed
-                self.owner.failed_paths.discard((self.node, self.path))
-                if not self.owner.failed_paths:
-                    self.owner.record.details.pop("partial", None)
+            if self.owner and self.record:
+                failed = not self.record.delivered or "partial" in self.record.details
+                self.owner.mark_part((self.node, self.path), failed=failed)
+
+    def mark_part(self, part: tuple[str, str], *, failed: bool) -> None:
+        """A step is partial while any of its parts stands failed. A second go at one can mend that."""
+        if failed:
+            self.failed_parts.add(part)
+            self.record.details["partial"] = True
+        else:
+            self.failed_parts.discard(part)
+            if not self.failed_parts:
+                self.record.details.pop("partial", None)
 
     async def _resolve(self, earlier: StepRecord | None) -> Result:
         if earlier is None:
@@ -117,7 +122,7 @@ class Step:
     async def take(self, source: StepRecord, origin: str) -> Result:
         """End with the result of another run's step."""
         result = _stored_result(source)
-        if blob_ids := list(handle_ids(result.outputs)):
+        if '"kind"' in result.json and (blob_ids := list(handle_ids(result.outputs))):
             await self.state.host.adopt(blob_ids)
         if self.record is None:
             self._begin(1)

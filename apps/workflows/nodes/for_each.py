@@ -1,5 +1,6 @@
 import asyncio
 from collections import deque
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from apps.workflows.sdk import (
@@ -44,6 +45,15 @@ class Outputs(NodeOutputs):
     failed: list[dict[str, Any]]
 
 
+def first_round(values: Mapping[str, Any]) -> dict[str, Any]:
+    match values.get("items"):
+        case {"kind": "table", "rows": [item, *_], "row_count": count}:
+            return {"item": item, "index": 0, "count": count}
+        case [item, *_] as items:
+            return {"item": item, "index": 0, "count": len(items)}
+    return {"item": None, "index": 0, "count": 0}
+
+
 @node(
     "for_each",
     title=("For each", "항목마다 반복"),
@@ -55,7 +65,7 @@ class Outputs(NodeOutputs):
     outputs=Outputs,
     ports=("out", "failed"),
     port_titles={"out": ("Done", "완료"), "failed": ("Failed items", "실패한 항목")},
-    loop_fields=("item", "index", "count"),
+    first_round=first_round,
     batch=True,
 )
 async def run(params: Params, ctx: Context) -> Routed:

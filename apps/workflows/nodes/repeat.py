@@ -30,7 +30,7 @@ class Outputs(NodeOutputs):
     icon="refresh",
     keywords=("loop", "while", "poll", "retry", "반복", "루프", "폴링"),
     summary=("until",),
-    loop_fields=("index", "previous"),
+    first_round=lambda values: {"index": 0, "previous": values.get("initial")},
     batch=True,
 )
 async def run(params: Params, ctx: Context) -> Outputs:

@@ -72,7 +72,7 @@ async def _snapshot(run_id: str, at_least: int) -> list[Event]:
     def read() -> list[Event]:
         # The run first: its steps are then at least as new as its cursor.
         row = run_row(run_id)
-        steps = [step.stage() for step in records_of(steps_of(run_id).filter(path=""), data=False)]
+        steps = [step.stage() for step in records_of(steps_of(run_id).filter(path=""), longest=0)]
         snapshot, seq = {"run": run_view(row), "steps": steps}, row["event_seq"]
         if row["status"] in Run.FINAL:
             return [Event(seq - 1, "snapshot", snapshot), Event(seq, "done", run_view(row))]

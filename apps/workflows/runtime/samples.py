@@ -4,20 +4,19 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from django.db.models import Min
+from django.db.models import Min, Q
 
 from apps.accounts.models import User
 from apps.common import exact_json
 from apps.common.db import db
 from apps.common.errors import UserError
-from apps.workflows.engine.expressions.templates import Template
-from apps.workflows.engine.parameters import render
+from apps.workflows.engine.parameters import Parameters, render
 from apps.workflows.engine.records import StepRecord
 from apps.workflows.models import Run, Workflow
 from apps.workflows.runtime.plans import target_of
 from apps.workflows.runtime.views import records_of, steps_of
 from apps.workflows.sdk import Files
-from apps.workflows.sdk.handles import is_table
+from apps.workflows.sdk.spec import NodeSpec, registry
 
 RECENT_RUNS = 10
 
@@ -33,7 +32,9 @@ def recent_draft_runs(workflow: Workflow, user: User) -> list[Run]:
     return list(runs.order_by("-id").only("id", "version", "workflow")[:RECENT_RUNS])
 
 
-def latest_steps(workflow: Workflow, user: User, only: Collection[str] | None = None) -> dict[str, Latest]:
+def latest_steps(
+    workflow: Workflow, user: User, only: Collection[str] | None = None, longest: int | None = None
+) -> dict[str, Latest]:
     """For each node, its last top-level step or, within a loop, its first result."""
     wanted = {node["id"] for node in workflow.draft["nodes"] if only is None or node["id"] in only}
     found: dict[str, Latest] = {}
@@ -47,7 +48,8 @@ def latest_steps(workflow: Workflow, user: User, only: Collection[str] | None = 
             steps.filter(node__in=looped, status="succeeded").order_by().values("node").annotate(first=Min("number"))
         )
         lineages = plan.lineages()
-        for step in records_of(steps.filter(path="") | steps.filter(number__in=[row["first"] for row in firsts])):
+        chosen = steps.filter(Q(path="") | Q(number__in=[row["first"] for row in firsts]))
+        for step in records_of(chosen, longest=longest):
             found[step.node] = Latest(run.pk, step, lineages.get(step.node))
     return found
 
@@ -61,24 +63,17 @@ async def expression_scope(
     while node_id in nodes and nodes[node_id] not in loops:
         loops.insert(0, nodes[node_id])
         node_id = nodes[node_id].get("parent", "")
-    loops = [node for node in loops if node["type"] in _FIRST_ROUND]
-    steps = await db(latest_steps, workflow, user, None if loops else names)
+    containers = [(node, spec) for node in loops if (spec := _spec_of(node)) and spec.first_round]
+    steps = await db(latest_steps, workflow, user, None if containers else names)
     scope = {node: exact_json.loads(found.step.outputs) for node, found in steps.items() if found.step.outputs}
     scope |= {node: pin["outputs"] for node, pin in workflow.pins.items()}
-    for loop in loops:
-        field, variables = _FIRST_ROUND[loop["type"]]
+    for node, spec in containers:
+        assert spec.first_round
         with suppress(UserError):
-            value = await render(Template().value(loop.get("params", {}).get(field), field), scope.get, files)
-            scope[loop["id"]] = variables(value)
+            values = await render(Parameters(spec.params, node.get("params", {})).render, scope.get, files)
+            scope[node["id"]] = spec.first_round(values)
     return scope
 
 
-def _first_item(items: Any) -> dict[str, Any]:
-    count = items["row_count"] if is_table(items) else len(items) if isinstance(items, list) else 0
-    return {"item": (items["rows"] if is_table(items) else items)[0] if count else None, "index": 0, "count": count}
-
-
-_FIRST_ROUND = {
-    "for_each": ("items", _first_item),
-    "repeat": ("initial", lambda initial: {"index": 0, "previous": initial}),
-}
+def _spec_of(node: dict[str, Any]) -> NodeSpec | None:
+    return registry.get(node["type"], {}).get(node.get("version", 1))

@@ -3,14 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import F, QuerySet, TextField, Value
-from django.db.models.functions import Cast
+from django.db.models import Case, Expression, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast, Length
+from django.db.models.lookups import GreaterThan
 
 from apps.common.clock import iso
 from apps.common.errors import NotFound
 from apps.workflows.engine.records import StepRecord
 from apps.workflows.models import Run, Step
 
+LEFT_OUT = ""  # no JSON is empty
 RUN_FIELDS = (
     *("id", "status", "outputs", "error", "workflow_id", "version_id", "trigger", "options", "dead_letter"),
     *("tokens", "cost", "created_at", "started_at", "ended_at", "event_seq"),
@@ -51,9 +53,17 @@ def load_run(run_id: str) -> dict[str, Any]:
     return run_view(run_row(run_id))
 
 
-def records_of(steps: QuerySet[Step], *, data: bool = True) -> list[StepRecord]:
-    """Without `data`, their inputs and outputs stay in the database."""
-    texts = [Cast(F(name) if data else Value(None), TextField()) for name in ("inputs", "outputs")]
+def stored_text(column: str, longest: int | None = None) -> Expression:
+    """A JSON column as it is stored, without parsing it."""
+    text = Cast(column, TextField())
+    if not longest:
+        return text if longest is None else Value(LEFT_OUT)
+    return Case(When(GreaterThan(Length(text), longest), then=Value(LEFT_OUT)), default=text, output_field=TextField())
+
+
+def records_of(steps: QuerySet[Step], *, longest: int | None = None) -> list[StepRecord]:
+    """Inputs and outputs of more than `longest` characters stay in the database, and are `LEFT_OUT`."""
+    texts = [stored_text(name, longest) for name in ("inputs", "outputs")]
     columns = ("number", "node", "path", "attempt", "type", "status", "started_at", "ended_at", "fingerprint")
     return [StepRecord(*row[:-1], row[-1] or {}) for row in steps.values_list(*columns, *texts, "details")]  # type: ignore[call-arg]
 

@@ -51,7 +51,8 @@ class NodeSpec:
         gate: it chooses between its ports, as `if` does, so that going around it needs a join rule.
         in_ports: named incoming ports, such as a join's `left` and `right`.
         takes, gives: "table" if it needs, or makes, a table. The editor fades ports that do not fit.
-        loop_fields: what a container shows its body as `{{ container.item }}`; only containers have them.
+        first_round: makes it a container. From whichever of its parameters' values are known, it gives what the body
+            first sees as `{{ container.item }}` and the like.
         reads: ids of ancestors that it uses other than by an expression; see `Context.upstream`.
         reads_inputs: it uses the outputs of the nodes wired into it; see `Context.inputs`.
         output_names: its outputs, where they depend on the parameters.
@@ -82,7 +83,7 @@ class NodeSpec:
     in_ports: Sequence[str] = ()
     takes: Literal["table"] | None = None
     gives: Literal["table"] | None = None
-    loop_fields: Sequence[str] = ()
+    first_round: Callable[[Mapping[str, Any]], Mapping[str, Any]] | None = None
     reads: Callable[[RawParams], Iterable[str]] | None = None
     reads_inputs: bool = False
     output_names: Callable[[RawParams], Sequence[str] | None] | None = None
@@ -92,6 +93,10 @@ class NodeSpec:
     remote: bool = False
     may_hold_keys: Sequence[str] = ()
     check: Callable[[RawParams], Iterable[Exception]] | None = None
+
+    @property
+    def loop_fields(self) -> Sequence[str]:
+        return list(self.first_round({})) if self.first_round else ()
 
     def effect_for(self, params: RawParams) -> Effect:
         return self.effect(params) if callable(self.effect) else self.effect

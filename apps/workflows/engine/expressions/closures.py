@@ -117,8 +117,9 @@ def _item(holder: ast.expr, key_of: Closure, names: Names) -> Closure:
                 return evaluator.sequence(whole)
             if key in whole:
                 return whole[key]
-        elif type(key) is int and type(whole := evaluator.sequence(whole)) in (list, str):
-            if -len(whole) <= key < len(whole):
+        elif type(key) is int:
+            whole = evaluator.sequence(whole)
+            if type(whole) in (list, str) and -len(whole) <= key < len(whole):
                 return whole[key]
         raise _missing(ast.unparse(holder), whole, key, is_node)
 
@@ -148,8 +149,9 @@ def _comparison(operations: list[Callable[[Any, Any], Any]], operands: list[Clos
     def compare(evaluator: Evaluator) -> bool:
         left = first(evaluator)
         for holds, operand in links:
-            if not holds(left, left := operand(evaluator)):
+            if not holds(left, right := operand(evaluator)):
                 return False
+            left = right
         return True
 
     return compare

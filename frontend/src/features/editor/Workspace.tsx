@@ -32,7 +32,8 @@ export interface Arrival {
 async function watchUnfinishedRun(editor: Editor, signal: AbortSignal) {
   const watched = editor.store.getState().runId;
   if (watched) return editor.watchRun(watched);
-  const { items } = await api.get<Page<Run>>("/runs", { workflow: editor.id, trigger: "editor", limit: 1 }, signal);
+  const latest = { workflow: editor.id, trigger: "editor", limit: 1, outputs: false };
+  const { items } = await api.get<Page<Run>>("/runs", latest, signal);
   if (items[0] && !hasEnded(items[0].status) && !editor.store.getState().runId) editor.watchRun(items[0].id);
 }
 

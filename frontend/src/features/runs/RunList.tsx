@@ -91,6 +91,7 @@ export function RunList({
   const [trigger, setTrigger] = useState<string | null>(null);
   const [since, setSince] = useState<string>();
   const list = usePaged<Run>("/runs", {
+    outputs: "false",
     workflow,
     trigger,
     since,

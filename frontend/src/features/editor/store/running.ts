@@ -6,22 +6,16 @@ import { findNode } from "@/graph/document";
 import { inputValues, isRequired, startInputs } from "@/graph/inputs";
 import { loopsAround } from "@/graph/topology";
 import { notifyError } from "@/ui/notify";
+import { sampling, wholeStep } from "./sampling";
 import type { EditorStore, RunRequest } from "./state";
 
-/** Trying the draft: starting and watching its runs, and keeping each node's latest result. */
+/** Trying the draft: starting and watching its runs. */
 export function running(store: EditorStore, userId: number, save: () => Promise<void>, open: (id: string) => void) {
   const path = `/workflows/${store.getState().workflow.id}`;
   const inputsKey = `xgen-inputs/${userId}${path}`;
   const live = createLiveStore();
   let stopWatching = () => {};
-  let sampleRequests = 0;
-
-  async function refreshSamples() {
-    const request = ++sampleRequests;
-    // Without them the pickers are only less helpful, and the next save or run asks again.
-    const samples = await api.get<Record<string, Sample>>(`${path}/samples`).catch(() => undefined);
-    if (samples && request === sampleRequests) store.setState({ samples });
-  }
+  const refreshSamples = sampling(store, path);
 
   function watchRun(runId: string) {
     stopWatching();
@@ -94,7 +88,7 @@ export function running(store: EditorStore, userId: number, save: () => Promise<
     const at = `${path}/pins/${encodeURIComponent(node)}`;
     await (sample ? api.put(at, { run: sample.run, step: sample.step.number }) : api.delete(at));
     const { [node]: _, ...others } = store.getState().pins;
-    store.setState({ pins: sample ? { ...others, [node]: sample.step.outputs } : others });
+    store.setState({ pins: sample ? { ...others, [node]: (await wholeStep(sample)).outputs } : others });
     await refreshSamples();
   }
 
