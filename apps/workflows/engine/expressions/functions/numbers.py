@@ -1,6 +1,7 @@
 import decimal
 import re
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 from apps.workflows.engine.expressions.functions.registry import function
@@ -19,8 +20,13 @@ def number(value: str | int | Decimal) -> Number:
     return tidy(Decimal(value.replace(",", "")))
 
 
+@cache
+def _context(rounding: str) -> decimal.Context:
+    return decimal.Context(MAX_DIGITS, rounding=rounding)
+
+
 def _rounded(value: Number, places: int, rounding: str) -> Number:
-    context = decimal.Context(MAX_DIGITS, rounding=rounding)
+    context = _context(rounding)
     return calculate(lambda a, b: context.plus(context.quantize(a, context.scaleb(1, -b))), value, places)
 
 
