@@ -13,6 +13,8 @@ export interface Source {
   outputs?: Record<string, unknown>;
   stale: boolean;
   givesTable: boolean;
+  /** Outputs that are declared to be true or false. */
+  flags?: string[];
 }
 
 /** What a form knows when it edits a node in the editor. */

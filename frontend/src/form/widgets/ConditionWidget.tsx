@@ -35,6 +35,9 @@ const BLANK: Clause = { left: "", operator: "==", right: "" };
 function ClauseRow({ id, clause, onChange }: { id: string; clause: Clause; onChange(clause: Clause): void }) {
   const sources = useNodeScope()?.sources ?? [];
   const sampleOf = (left: string) => valueAt(sources, parseReference(left) ?? []);
+  const isFlag = (left: string) =>
+    typeof sampleOf(left) === "boolean" ||
+    sources.some(({ id, flags }) => flags?.some((flag) => left === `${id}.${flag}`));
   const isTextual = ({ left, operator }: Clause) => typeof sampleOf(left) === "string" || operator === "starts";
   const [text, setText] = useDraftText(
     clause.right,
@@ -44,7 +47,7 @@ function ClauseRow({ id, clause, onChange }: { id: string; clause: Clause; onCha
   );
   function change(changes: Partial<Clause>) {
     const next = { ...clause, ...changes };
-    if (changes.left && typeof sampleOf(changes.left) === "boolean") next.operator = "yes";
+    if (changes.left && isFlag(changes.left)) next.operator = "yes";
     onChange({ ...next, right: text && operandFrom(text, isTextual(next)) });
   }
 

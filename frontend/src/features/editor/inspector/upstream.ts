@@ -1,4 +1,5 @@
 import { isRecord } from "@/api/json";
+import type { JsonSchema } from "@/form/schema";
 import { isTable, type TableHandle } from "@/api/types";
 import { valueAt } from "@/form/expression/data";
 import type { Source } from "@/form/scope";
@@ -50,6 +51,9 @@ export function sourcesOf(known: Known, node: GraphNode, withBody = true): Sourc
       outputs,
       stale: samples[source.id]?.stale ?? false,
       givesTable: !fromInside && type?.gives === "table",
+      flags: Object.entries((type?.outputs as JsonSchema | null)?.properties ?? {})
+        .filter(([, schema]) => schema.type === "boolean")
+        .map(([name]) => name),
     };
   });
 }
