@@ -1,11 +1,25 @@
-"""What chardet may choose from for responses and documents.
+"""The encoding of bytes that come with no word of it. Tables, documents and responses all ask here."""
 
-Left to choose from all, it takes repetitive Korean text for Big5 or Johab. It also ignores a declaration in markup that
-names an encoding outside this list, so the list has those that pages commonly declare.
-"""
+import re
+from itertools import islice
 
-LIKELY_ENCODINGS = [
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp949", "euc_kr", "cp932", "shift_jis", "euc_jp", "gb18030"),
-    *("cp1250", "cp1251", "cp1252", "iso8859-1", "iso8859-2", "iso8859-15"),
-]
+# A few words are too few to be sure of. Then the best of these is taken, since XGEN's users save in them.
+_USUAL = ("cp949", "cp1252", "cp932")
+_SURE = 0.3
+_MOST_WORDS = 5000
+# chardet expects prose, and a table is digits and the same few words. So it is shown each word that is not ASCII once,
+# and the tags in which markup declares its encoding.
+_TELLING = re.compile(
+    rb"<\?xml[^<>]*+>|(?i:<meta[^<>]{0,100}charset[^<>]*+>)|(?:(?<![A-Za-z])[A-Za-z]{1,20}+)?[\x80-\xff][\x40-\xff]*"
+)
+
+
+def encoding_of(data: bytes) -> str | None:
+    """A codec's name, or None if the bytes are not text. It is slow, so call it on a thread."""
+    import chardet
+
+    if b"\0" not in data[:4096]:  # UTF-16 has no such words
+        data = b"".join(dict.fromkeys(word[0] + b" " for word in islice(_TELLING.finditer(data), _MOST_WORDS)))
+    ranked = chardet.detect_all(data, ignore_threshold=True, prefer_superset=True, compat_names=False)
+    likely = (each for each in ranked if each["confidence"] >= _SURE or each["encoding"] in _USUAL)
+    return next((each["encoding"] for each in likely), "cp1252")

@@ -2,7 +2,7 @@
 
 import codecs
 
-from apps.common.encodings import LIKELY_ENCODINGS
+from apps.common.encodings import encoding_of
 from apps.common.errors import UserError
 
 # Servers give these labels to text in the wider encoding, and browsers read it so.
@@ -16,13 +16,7 @@ def _codec(label: str) -> str:
 
 def decode(data: bytes, charset: str | None) -> str:
     """Text in the given charset or, with none, the detected one. Detection is slow, so call it on a thread."""
-    if not charset:
-        import chardet
-
-        found = chardet.detect(
-            data, prefer_superset=True, include_encodings=LIKELY_ENCODINGS, max_bytes=max(len(data), 1)
-        )
-        charset = found["encoding"] or "utf-8"
+    charset = charset or encoding_of(data) or "utf-8"
     try:
         return data.decode(_codec(charset))
     except (LookupError, UnicodeError) as error:

@@ -4,9 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-import chardet
-
-from apps.common.encodings import LIKELY_ENCODINGS
+from apps.common.encodings import encoding_of
 from apps.common.errors import UserError
 from apps.search.chunking import Block, clean
 
@@ -26,8 +24,7 @@ _PAGE_NUMBER = re.compile(r"[\s.·…\d-]*")  # all that follows an entry in a l
 def decode(path: Path) -> str:
     data = path.read_bytes()
     try:
-        found = chardet.detect(data, include_encodings=LIKELY_ENCODINGS, max_bytes=max(len(data), 1))
-        return data.decode(found["encoding"] or "binary")
+        return data.decode(encoding_of(data) or "binary")
     except (LookupError, UnicodeError):
         raise UserError(
             "The file is not text in any one encoding. Save it as UTF-8.",

@@ -1,34 +1,19 @@
 """A text file, as UTF-8."""
 
 import codecs
-import re
 from pathlib import Path
 
+from apps.common.encodings import encoding_of
 from apps.tables.reading.options import Reading, unreadable
 from apps.tables.sandbox import Sandbox
 
 _CHUNK = 2**20
-_EVIDENCE = 2**16
-_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][\x40-\xff]*")
-# What spreadsheets and their users save in. Fewer candidates make short files come out right.
-_ENCODINGS = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp949",
-    "cp1252",
-    "cp932",
-    "gb18030",
-]
+_SAMPLE = 2**16
 
 
 def as_utf8(box: Sandbox, path: Path, encoding: str, reading: Reading) -> Path:
     try:
-        name = codecs.lookup(encoding or _detect(path)).name
+        name = codecs.lookup(encoding or encoding_of(_sample(path)) or "utf-8").name
         b"a".decode(name, "ignore")
     except LookupError as error:
         raise unreadable(
@@ -66,15 +51,11 @@ def wrong_encoding(name: str, line: int) -> Exception:
     )
 
 
-def _detect(path: Path) -> str:
-    import chardet
-
+def _sample(path: Path) -> bytes:
+    """The start of the file and, if that is all ASCII, the first stretch that is not."""
     with path.open("rb") as file:
-        evidence = file.read(_EVIDENCE)
-        if b"\0" not in evidence and not evidence.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            # chardet expects prose. A table is digits and a few words over and over, and the first may come anywhere.
-            while evidence.isascii() and (evidence := file.read(_EVIDENCE)):
-                pass
-            evidence += file.readline(_EVIDENCE)
-            evidence = b" ".join(dict.fromkeys(_WORD.findall(evidence)))
-    return chardet.detect(evidence, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
+        stretches = iter(lambda: file.read(_SAMPLE) + file.readline(_SAMPLE), b"")
+        start = next(stretches, b"")
+        if not start.isascii() or b"\0" in start:
+            return start
+        return start + next((each for each in stretches if not each.isascii()), b"")
