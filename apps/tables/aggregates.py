@@ -1,5 +1,6 @@
 """Ways to make one value of a group's rows."""
 
+from decimal import Decimal
 from typing import Any, Literal
 
 from apps.tables import arithmetic
@@ -40,8 +41,10 @@ def aggregate_sql(box: Sandbox, table: Relation, function: Function, column: str
     if function in ("sum", "average", "median"):
         value = number_column(box, table, name, field)
         exact, scale = value.kind != "float", scale_of(value.type)
-        if function == "median":  # the middle of two values has one more place
-            return f"median({value.cast(decimal_type(scale + 1)).sql if exact else value.sql}){only}"
+        if function == "median":
+            pair = f"quantile_disc({value.sql}, {arithmetic.MIDDLES}){only}"
+            both = arithmetic.add(Value(f"({pair})[1]", value.type), "+", Value(f"({pair})[2]", value.type))
+            return arithmetic.multiply(both, arithmetic.number(Decimal("0.5"))).sql
         total = Value(f"sum({value.sql}){only}", decimal_type(scale) if exact else "DOUBLE")
         if function == "sum":
             return total.sql

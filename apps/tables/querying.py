@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from apps.common.errors import UserError
 from apps.tables import parquet
 from apps.tables.binding import bind
+from apps.tables.exact_sql import exact_sql
 from apps.tables.relation import Relation, kind_of, quote, scale_of
 from apps.tables.sandbox import Sandbox
 from apps.tables.session import session
@@ -27,7 +28,8 @@ async def query(files: Files, sql: str | Interpolated, tables: Mapping[str, Tabl
         views = {name: await work.open(table) for name, table in named.items()}
         try:
             await work.run(_prepare, statement, views)
-            return await work.store(await work.run(parquet.write, statement, values))
+            exact = await work.run(exact_sql, statement, values)
+            return await work.store(await work.run(parquet.write, exact, values))
         except UserError as error:
             raise _with_advice(error, views) from error
 
@@ -63,4 +65,10 @@ def _with_advice(error: UserError, views: Mapping[str, Relation]) -> UserError:
     elif summed := re.search(r"'(sum|avg|mean|median)\(VARCHAR\)'", message):
         message = f"{summed[1]}() was given a text column. Change its type to a number first."
         ko = f"{summed[1]}()에 텍스트 열을 넣었습니다. 먼저 열의 형식을 숫자로 바꾸세요."
+    elif re.search(r"""decimal_division: division by zero|"-?(inf|nan)" to DECIMAL""", message):
+        message = "The query divides by zero. To leave such rows empty, write a / nullif(b, 0)."
+        ko = "0으로 나누는 행이 있습니다. 그런 행을 비워 두려면 a / nullif(b, 0)처럼 쓰세요."
+    elif re.search(r"Overflow in \w+ of DECIMAL|Needed scale", message):
+        message = "A result needs more than 38 digits. Use round() on a quotient before multiplying by it."
+        ko = "결과가 38자리를 넘습니다. 나눗셈의 결과는 round()로 줄인 뒤에 곱하세요."
     return UserError(message, ko=ko, code=error.code, field="query")
