@@ -8,6 +8,7 @@ import * as edits from "@/graph/edits";
 import { freeSpot, measure, NOTE } from "@/graph/geometry";
 import { layOut } from "@/graph/layout";
 import { readerFor } from "@/graph/readers";
+import { rejoin } from "@/graph/rejoin";
 import { t } from "@/i18n";
 import { notify, whileWorking } from "@/ui/notify";
 import type { draftHistory, EditorStore } from "./state";
@@ -44,7 +45,11 @@ export function building(store: EditorStore, { edit }: ReturnType<typeof draftHi
     selection,
     duplicate: () => insert(selection()),
     search: (where: Placement) => store.setState({ dialog: { kind: "add", where } }),
-    connect: (edge: GraphEdge) => edit((document) => edits.connect(document, edge)),
+    connect: (edge: GraphEdge) =>
+      edit((document) => {
+        const wired = edits.connect(document, edge);
+        return wired === document ? document : rejoin(wired, state().types, edge);
+      }),
     remove: (keys: string[]) => edit((document) => (keys.length ? edits.remove(document, keys) : document)),
     layOut: () => edit((document) => ({ ...document, nodes: layOut(document, state().types) })),
     changeNote: (id: string, changes: Partial<Note>) => edit((d) => edits.changeNote(d, id, changes), `note ${id}`),
