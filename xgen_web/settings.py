@@ -74,6 +74,7 @@ QUEUES_PREDECLARED = env.flag("XGEN_QUEUES_PREDECLARED")
 # Calls to the outside
 
 EGRESS_ALLOW = env.names("XGEN_EGRESS_ALLOW")  # private hosts and networks that workflows may reach
+EGRESS_PROXY = env.text("XGEN_EGRESS_PROXY")
 BREAKER_FAILURES = int(env.number("XGEN_BREAKER_FAILURES", 5))
 BREAKER_SECONDS = env.number("XGEN_BREAKER_SECONDS", 60)
 

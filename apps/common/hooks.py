@@ -28,6 +28,8 @@ health_sources: list[Callable[[], Awaitable[list[Health]]]] = []
 cleanups: list[Callable[[], Awaitable[None]]] = []
 # What a template's {"$name": argument} becomes when it is used: a function of the user's id and the argument.
 template_values: dict[str, Callable[[int, Any], Awaitable[Any]]] = {}
+# Each finds the owned objects of one model that use a connection by any of the given names.
+connection_users: list[Callable[[list[str]], list[Any]]] = []
 # Told, on a database thread, that a user resumed a run: the user's id, the old run's and the new one's.
 resumptions: list[Callable[[int, str, str], None]] = []
 # By a parameter's widget ("connection", or "empty connection" where it is left empty): a function of a user's id, the

@@ -55,10 +55,13 @@ class Allowed:
         return cls(name if _HOST.fullmatch(name) else ip_network(target, strict=False), int(port) if port else None)
 
     def covers(self, host: str, address: Address, port: int) -> bool:
-        if self.port not in (None, port):
+        if isinstance(self.target, str):
+            return self.names(host, port)
+        return self.port in (None, port) and destination(address) in self.target
+
+    def names(self, host: str, port: int) -> bool:
+        if self.port not in (None, port) or not isinstance(self.target, str):
             return False
-        if not isinstance(self.target, str):
-            return destination(address) in self.target
         host = normal_host(host)
         return host.endswith(self.target[1:]) if self.target.startswith("*.") else host == self.target
 

@@ -10,7 +10,7 @@ from apps.accounts.models import Share, User
 from apps.common.api import Page, Router
 from apps.common.db import db
 from apps.common.errors import UserError, XgenError
-from apps.connections import saving
+from apps.connections import naming, saving
 from apps.connections.breakers.control import change_breaker
 from apps.connections.checking import check
 from apps.connections.kinds import all_kinds
@@ -90,8 +90,11 @@ async def test_connection(request: Request, id: str, body: ConnectionChanges | N
 
 
 @router.delete("/connections/{id}", response={204: None})
-def delete_connection(request: Request, id: str) -> None:
+def delete_connection(request: Request, id: str, force: bool = False) -> None:
+    """One that workflows or collections use is deleted only with `force`."""
     row = access.fetch(request.auth, "manage", Connection, id=id)
+    if not force:
+        naming.require_unused(request.auth, row)
     with transaction.atomic():
         audit(request.auth, "connection.delete", row.id, name=row.name)
         Share.objects.filter(kind=Connection.share_kind, object_id=row.id).delete()
@@ -113,7 +116,7 @@ def _changed(user: User, id: str, body: ConnectionChanges) -> Connection:
             ko="연결의 종류는 바꿀 수 없습니다. 새 연결을 추가하세요.",
             field="kind",
         )
-    row.name = body.name or row.name
+    naming.rename(row, body.name or row.name)
     if "rate_limit" in body.model_fields_set:
         row.rate_limit = body.rate_limit
     saving.apply_fields(user, row, body.model_extra or {})
@@ -137,6 +140,7 @@ def _describe(user: User, rows: Iterable[Connection]) -> list[ConnectionOut]:
         ConnectionOut(
             id=row.id,
             name=row.name,
+            former_names=row.former_names,
             kind=row.kind,
             owner=row.owner.username,
             endpoint=row.endpoint,

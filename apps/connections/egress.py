@@ -7,6 +7,7 @@ import asyncio
 import functools
 import os
 import socket
+from contextlib import ExitStack
 from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from apps.common.errors import TransientError, UserError
+from apps.connections import addresses, proxy
 from apps.connections.addresses import Allowed, may_reach, normal_host
 
 CONNECT_SECONDS = 10
@@ -90,10 +92,42 @@ async def _look_up(host: str, port: int) -> list[str]:
 
 async def connect(host: str, port: int, *, trusted: bool = False) -> socket.socket:
     """A connected, non-blocking socket, as `asyncio.open_connection(sock=...)` takes and then owns."""
+    if not (settings.EGRESS_PROXY and (target := await _for_proxy(host, port, trusted))):
+        return await _connect(await resolve(host, port, trusted=trusted), host, port)
+    proxy_host, proxy_port = proxy.address()
+    tunnel = await _connect(await resolve(proxy_host, proxy_port, trusted=True), proxy_host, proxy_port)
+    with ExitStack() as unless_open:
+        unless_open.callback(tunnel.close)
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await proxy.open_tunnel(tunnel, authority(target, port))
+        except OSError as error:
+            raise unreachable(authority(host, port), error) from error
+        unless_open.pop_all()
+    return tunnel
+
+
+async def _for_proxy(host: str, port: int, trusted: bool) -> str | None:
+    """What to ask the proxy for, or None for a private host. It is given a name only if an admin chose that name."""
+    chosen = trusted or any(entry.names(host, port) for entry in allowlist(*settings.EGRESS_ALLOW))
+    try:
+        found = min(map(ip_address, await resolve(host, port, trusted=trusted)), key=lambda address: address.version)
+    except TransientError:  # on a closed network, only the proxy can look up public names
+        if chosen:
+            return host
+        raise Refused(
+            f"The host {host} was not found. To have the proxy find it, an admin can add it to XGEN_EGRESS_ALLOW.",
+            ko=f"호스트 {host}을(를) 찾을 수 없습니다. 프록시로 찾으려면 관리자가 XGEN_EGRESS_ALLOW에 추가해야 합니다.",
+        ) from None
+    if not addresses.is_public(found):
+        return None
+    return host if chosen else str(found)
+
+
+async def _connect(found: list[str], host: str, port: int) -> socket.socket:
     from aiohappyeyeballs import addr_to_addr_infos, start_connection
 
-    addresses = await resolve(host, port, trusted=trusted)
-    candidates = [info for address in addresses for info in addr_to_addr_infos((address, port)) or ()]
+    candidates = [info for address in found for info in addr_to_addr_infos((address, port)) or ()]
     try:
         async with asyncio.timeout(CONNECT_SECONDS):
             return await start_connection(candidates, happy_eyeballs_delay=0.25)

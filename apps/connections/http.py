@@ -28,7 +28,7 @@ FRAMING_HEADERS = ("content-length", "transfer-encoding")
 
 
 async def session(*, trusted: bool = False) -> "ClientSession":
-    """A shared session behind the egress guard alone, with no cookies, proxy or cap. Prefer `request`.
+    """A shared session behind the egress guard alone, with no cookies or cap. Prefer `request`.
 
     A trusted one reaches any address, so pass it `allow_redirects=False`.
     """

@@ -5,8 +5,7 @@ class Postgres(Settings):
     '''The first paragraph describes it in English.'''
 
     host: Host = param(("Host", "호스트"))
-    port: Token = Annotated[str, StringConstraints(strip_whitespace=True, pattern=r"^[^\x00-\x1f]*$")]
-Port = param(("Port", "포트"), 5432)
+    port: Port = param(("Port", "포트"), 5432)
     password: str = secret(("Password", "비밀번호"), "")
 
     def endpoint(self) -> Endpoint:

@@ -10,6 +10,7 @@ class Connection(Owned):
     share_kind = "connection"
 
     name = models.CharField(max_length=100, unique=True)  # what workflows call it
+    former_names = ExactJSONField(default=list)  # which still reach it
     kind = models.CharField(max_length=32)
     settings = ExactJSONField()  # all but the secret fields
     secrets = models.TextField()  # encrypted

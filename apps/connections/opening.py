@@ -14,6 +14,7 @@ from apps.connections.breakers import Dependency
 from apps.connections.egress import Endpoint, Refused
 from apps.connections.kinds import Settings, all_kinds, kind_named
 from apps.connections.models import Connection
+from apps.connections.naming import usable_named
 
 S = TypeVar("S", bound=Settings)
 
@@ -76,15 +77,14 @@ def unlock(row: Connection) -> Opened[Any]:
 
 
 def _look_up(user_id: int, name: str) -> Opened[Any]:
-    try:
-        return unlock(access.fetch(access.user_by_id(user_id), "use", Connection, name=name))
-    except NotFound:
-        raise NotFound(
-            f"There is no connection “{name[:100]}” for you. Add it on the Connections page, or have it shared.",
-            ko=f"사용할 수 있는 “{name[:100]}” 연결이 없습니다. 연결 페이지에서 추가하거나 공유를 요청하세요.",
-            code="connection.not_found",
-            field="connection",
-        ) from None
+    if row := usable_named(access.user_by_id(user_id), name):
+        return unlock(row)
+    raise NotFound(
+        f"There is no connection “{name[:100]}” for you. Add it on the Connections page, or have it shared.",
+        ko=f"사용할 수 있는 “{name[:100]}” 연결이 없습니다. 연결 페이지에서 추가하거나 공유를 요청하세요.",
+        code="connection.not_found",
+        field="connection",
+    )
 
 
 def _wrong_kind(found: Opened[Any], fitting: Iterable[str]) -> UserError:

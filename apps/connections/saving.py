@@ -11,6 +11,7 @@ from apps.common.errors import Conflict, UserError
 from apps.connections import secrecy
 from apps.connections.kinds import Settings, kind_named
 from apps.connections.models import Connection
+from apps.connections.naming import claim_name
 
 
 def apply_fields(user: User, row: Connection, given: dict[str, Any]) -> None:
@@ -54,6 +55,7 @@ def _validate(declared: type[Settings], fields: dict[str, Any]) -> Settings:
 def save(user: User, row: Connection, action: str) -> None:
     try:
         with transaction.atomic():
+            claim_name(row)
             row.save()
             audit(user, action, row.id, name=row.name, kind=row.kind, endpoint=row.endpoint)
     except IntegrityError:

@@ -33,6 +33,7 @@ class ConnectionChanges(ConnectionFields):
 class ConnectionOut(BaseModel):
     id: str
     name: str
+    former_names: list[str] = Field(description="Workflows still reach it by these.")
     kind: str
     owner: str
     endpoint: str

@@ -2,10 +2,14 @@
 
 import asyncio
 import socket
+import ssl
+from typing import Any
 
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.client_proto import ResponseHandler
 from aiohttp.helpers import is_ip_address
+from django.conf import settings
 
 from apps.common.hooks import on_close
 from apps.connections import egress
@@ -36,6 +40,25 @@ class GuardedResolver(AbstractResolver):
         pass
 
 
+class ProxiedConnector(aiohttp.BaseConnector):
+    """aiohttp's own proxy support would have the proxy look names up, out of the guard's sight."""
+
+    def __init__(self, trusted: bool) -> None:
+        super().__init__(limit=0)
+        self.trusted, self.tls = trusted, ssl.create_default_context()
+
+    async def _create_connection(self, req: aiohttp.ClientRequest, *_: Any, **__: Any) -> ResponseHandler:
+        host, port = req.url.raw_host or "", req.url.port or 0
+        connected = await egress.connect(host, port, trusted=self.trusted)
+        tls: dict[str, Any] = {"ssl": self.tls, "server_hostname": host.rstrip(".")} if req.is_ssl() else {}
+        try:
+            return (await self._loop.create_connection(self._factory, sock=connected, **tls))[1]
+        except ssl.SSLError as error:
+            raise egress.insecure(egress.authority(host, port), error) from error
+        except OSError as error:
+            raise egress.unreachable(egress.authority(host, port), error) from error
+
+
 async def _check_literal(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
     # aiohttp does not show its resolver a host that is already an address.
     if is_ip_address(host := request.url.raw_host or ""):
@@ -47,7 +70,9 @@ def shared(trusted: bool) -> aiohttp.ClientSession:
     key = (asyncio.get_running_loop(), trusted)
     if key not in _sessions:
         _sessions[key] = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, resolver=GuardedResolver(trusted)),
+            connector=ProxiedConnector(trusted)
+            if settings.EGRESS_PROXY
+            else aiohttp.TCPConnector(limit=0, resolver=GuardedResolver(trusted)),
             middlewares=() if trusted else (_check_literal,),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": "XGEN"},

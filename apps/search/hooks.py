@@ -1,14 +1,21 @@
 from django.conf import settings
 
-from apps.common.hooks import Health, cleanup, health_source, name_checks, service, template_values
+from apps.common.hooks import Health, cleanup, connection_users, health_source, name_checks, service, template_values
 from apps.connections.breakers import unprotected
 from apps.search.ingestion import removal, worker
+from apps.search.models import Collection, Index
 from apps.search.retrieval import collection_named
 from apps.search.samples import sample_collection
 from apps.search.store import location, open_store
 
 template_values["$collection"] = sample_collection
 name_checks["collection"] = lambda user_id, name, _: collection_named(user_id, name)
+
+
+@connection_users.append
+def collections_embedded_by(connections: list[str]) -> list[Collection]:
+    indexes = Index.objects.filter(connection__in=connections).exclude(state=Index.State.RETIRED)
+    return list(Collection.objects.filter(pk__in=indexes.values("collection")))
 
 
 @service("worker")

@@ -1,13 +1,16 @@
 import asyncio
 import time
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
+from apps.common import exact_json
 from apps.common.db import db
-from apps.common.hooks import cleanup, name_checks, on_drain, service
+from apps.common.hooks import cleanup, connection_users, name_checks, on_drain, service
 from apps.workflows.models import Run, Version, Worker, Workflow
 from apps.workflows.runtime import actors, approvals, following, sweeper
 from apps.workflows.runtime.events import transport
@@ -43,6 +46,23 @@ async def report_alive() -> None:
     except asyncio.CancelledError:
         await db(Worker.objects.filter(pk=WORKER_ID).delete)
         raise
+
+
+@connection_users.append
+def workflows_that_name(connections: list[str]) -> list[Workflow]:
+    def names_one(document: dict[str, Any]) -> bool:
+        places = [node.get("params", {}) for node in document["nodes"]]
+        places.append(document.get("settings", {}).get("on_failure") or {})
+        return any(place.get("connection") in connections for place in places)
+
+    mentioned = Q()
+    for written in map(exact_json.dumps, connections):
+        mentioned |= Q(draft_text__contains=written) | Q(published_text__contains=written)
+    texts = {"draft_text": Cast("draft", TextField()), "published_text": Cast("published__document", TextField())}
+    likely = (
+        Workflow.objects.alias(**texts).filter(mentioned, temporary=False).select_related("published").defer("pins")
+    )
+    return [one for one in likely if names_one(one.draft) or (one.published and names_one(one.published.document))]
 
 
 @cleanup

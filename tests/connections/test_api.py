@@ -112,3 +112,23 @@ def test_every_field_of_every_kind_has_both_languages(api):
     kinds = api.items("/connection-kinds")
     assert {"http", "smtp", "chat_webhook", "grpc"} <= {kind["kind"] for kind in kinds}
     assert all(len(field["x-ui"]["title"]) == 2 for kind in kinds for field in kind["form"]["properties"].values())
+
+
+def test_a_rename_breaks_no_workflow_and_a_delete_names_those_that_it_would(xgen, api, server):
+    mina, fields = xgen.client("editor", unique()), {"kind": "http", "base_url": server.on("/", "ok"), "auth": "none"}
+    first, second, third = (unique('연결 "1"') for _ in range(3))
+    path = "/connections/" + mina.call("POST", "/connections", {"name": first, **fields})["id"]
+    flow = Flow().add("get", "http.request", connection=first).output(body="{{ get.body }}")
+    workflow = mina.publish({**flow, "name": "Orders"})
+    api.create({**flow, "name": "Private"})
+
+    for name in (second, third):
+        mina.call("PATCH", path, {"name": name})
+
+    assert mina.outputs(mina.publish(workflow)) == {"body": "ok"}
+    assert api.post("/connections", json={"name": first, **fields}).status_code == 409
+    api.call("POST", "/connections", {"name": second, **fields})
+    assert mina.call("GET", path)["former_names"] == [first]
+    assert "2 of the workflows and collections: “Orders”, …." in mina.delete(path).json()["error"]["message"]
+    mina.call("DELETE", path, force=True)
+    assert mina.run(workflow)["error"]["code"] == "connection.not_found"

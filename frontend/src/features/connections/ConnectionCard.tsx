@@ -1,6 +1,6 @@
 import { Badge, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { api } from "@/api/client";
+import { api, ApiError } from "@/api/client";
 import { useUser } from "@/api/session";
 import { t, tx } from "@/i18n";
 import { confirm } from "@/ui/confirm";
@@ -16,12 +16,16 @@ export function ConnectionCard({ connection, onEdit }: { connection: Connection;
   const test = useMutation({ mutationFn: () => api.post<TestResult>(`${CONNECTIONS}/${id}/test`) });
   const remove = useMutation({
     async mutationFn() {
-      const sure = await confirm({
-        title: t(`Delete “${name}”?`, `“${name}” 연결을 삭제할까요?`),
-        message: t("Workflows that use it will fail.", "이 연결을 쓰는 워크플로는 실패합니다."),
-        action: t("Delete", "삭제"),
-      });
-      if (sure) await api.delete(`${CONNECTIONS}/${id}`);
+      const title = t(`Delete “${name}”?`, `“${name}” 연결을 삭제할까요?`);
+      const message = t("Its credentials cannot be restored.", "저장된 인증 정보는 되살릴 수 없습니다.");
+      if (!(await confirm({ title, message, action: t("Delete", "삭제") }))) return;
+      try {
+        await api.delete(`${CONNECTIONS}/${id}`);
+      } catch (error) {
+        if (!(error instanceof ApiError && error.problem.code === "connection.in_use")) throw error;
+        const anyway = { title: t("It is in use", "사용 중인 연결입니다"), action: t("Delete anyway", "그래도 삭제") };
+        if (await confirm({ ...anyway, message: error.message })) await api.delete(`${CONNECTIONS}/${id}?force=true`);
+      }
     },
     onSuccess: () => cache.invalidateQueries({ queryKey: [CONNECTIONS] }),
   });

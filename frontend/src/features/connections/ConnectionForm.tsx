@@ -66,14 +66,6 @@ export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
         problems={problem && [problem]}
         expressions={false}
       />
-      {saved && values.name !== saved.name && (
-        <Text size="sm">
-          {t(
-            `Workflows that name “${saved.name}” will fail until they choose it again.`,
-            `“${saved.name}”을(를) 쓰는 워크플로는 연결을 다시 고를 때까지 실패합니다.`,
-          )}
-        </Text>
-      )}
       <ErrorAlert error={problem ? null : error} />
       <TestOutcome result={test.data} />
       <Group justify="flex-end" gap="xs">

@@ -13,7 +13,7 @@ export default function ConnectionWidget({ id, value, onChange, options, require
   const [dialog, setDialog] = useState<"add" | "edit">();
   const name = typeof value === "string" ? value : "";
   const fitting = all?.filter((connection) => !kinds || kinds.includes(connection.kind)) ?? [];
-  const chosen = fitting.find((connection) => connection.name === name);
+  const chosen = fitting.find((connection) => [connection.name, ...connection.former_names].includes(name));
   // A template or an imported workflow may name one that this installation does not have yet.
   const missing = Boolean(all && name && !chosen);
   const editLabel = t("Change this connection", "이 연결 수정");
@@ -25,7 +25,7 @@ export default function ConnectionWidget({ id, value, onChange, options, require
           id={id}
           flex={1}
           data={[...fitting.map((connection) => connection.name), ...(name && !chosen ? [name] : [])]}
-          value={name || null}
+          value={chosen?.name ?? (name || null)}
           onChange={(next) => onChange(next ?? undefined)}
           placeholder={fitting.length ? t("Choose", "선택") : t("None yet", "아직 없음")}
           nothingFoundMessage={t("Add one with the button beside this.", "옆의 버튼으로 추가하세요.")}
