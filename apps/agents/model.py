@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, Self
 
@@ -16,7 +17,8 @@ from apps.connections.opening import Opened, open_connection
 from apps.connections.providers.client import OnText, complete
 from apps.connections.providers.settings import ModelSettings
 from apps.connections.providers.wire import Message, Reply, Request, Tool
-from apps.workflows.sdk import Context, UserError
+from apps.workflows.models import Run
+from apps.workflows.sdk import Context, TransientError, UserError
 
 BYTES_PER_TOKEN = 4  # near enough for English and Korean, where a server reports no usage
 
@@ -29,7 +31,7 @@ class Model:
 
     @classmethod
     async def open(cls, params: ModelParams, ctx: Context) -> Self:
-        connection_name = params.connection or await recent(only_connection, ctx.user_id)
+        connection_name = params.connection or await unnamed_connection(ctx)
         connection = await open_connection(ctx, connection_name, ModelSettings)
         if name := params.model.strip() or connection.settings.default_model:
             return cls(connection, name, params)
@@ -82,8 +84,13 @@ class Model:
                 self._record(ctx, request, reply)
         if reply.ending == "refused":
             raise refusal(reply)
-        if reply.ending == "truncated" and not keep_truncated:
+        empty = not (reply.calls or reply.text.strip())
+        if reply.ending == "truncated" and (empty or not keep_truncated):
             raise truncation(reply)
+        if empty:
+            raise TransientError(
+                "The model gave an empty answer.", ko="모델이 빈 답변을 보냈습니다.", code="model.bad_answer"
+            )
         return reply
 
     async def fill(
@@ -102,10 +109,25 @@ def _guess(*texts: str) -> int:
     return -(-sum(len(text.encode()) for text in texts) // BYTES_PER_TOKEN)
 
 
-def only_connection(user_id: int) -> str:
+async def unnamed_connection(ctx: Context) -> str:
+    try:
+        return await recent(only_connection, ctx.user_id)
+    except UserError:
+        return await recent(_only_when_published, ctx.user_id, ctx.run_id)
+
+
+def _only_when_published(user_id: int, run_id: str) -> str:
+    """So that a connection that anybody adds later does not stop a published workflow."""
+    published = Run.objects.filter(pk=run_id, version__number__isnull=False)
+    return only_connection(user_id, published.values_list("version__created_at", flat=True).first())
+
+
+def only_connection(user_id: int, as_of: datetime | None = None) -> str:
     usable = access.permitted(access.user_by_id(user_id), "use", Connection).filter(kind__in=MODEL_KINDS)
-    match list(usable.values_list("name", flat=True)[:2]):
-        case [name]:
+    match list(usable.order_by("created_at").values_list("name", "created_at")[:2]):
+        case [(name, _)]:
+            return name
+        case [(name, first), (_, second)] if as_of and first <= as_of < second:
             return name
         case []:
             raise UserError(

@@ -60,12 +60,20 @@ async def request(
     target, endpoint = parse_url(url)
     if connection:
         connection.require_endpoint(endpoint)
-    first, acted = endpoint, False
+    first, acted, renewed = endpoint, False, False
     sending = {name: value for name, value in (headers or {}).items() if name.lower() not in FRAMING_HEADERS}
     for _ in range(MAX_REDIRECTS + 1):
         own = connection if endpoint == first else None
         try:
             async with _hop(method, target, endpoint, own, sending, data) as response:
+                if (
+                    response.status == 401
+                    and own
+                    and not renewed
+                    and own.settings.renew(own, response.request_info.headers)
+                ):
+                    renewed = True
+                    continue
                 if not (follow_redirects and response.status in REDIRECTS and "Location" in response.headers):
                     if not accept(response.status):
                         raise await status_error(response, own)

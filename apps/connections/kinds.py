@@ -17,7 +17,7 @@ class Postgres(Settings):
 import functools
 import inspect
 import pkgutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
@@ -94,6 +94,10 @@ class Settings(BaseModel):
     async def credentials(self, connection: "Opened[Self]") -> tuple[dict[str, str], dict[str, str]]:
         """The headers and query parameters that `http.request` adds to calls to the endpoint."""
         return {}, {}
+
+    def renew(self, connection: "Opened[Self]", sent: Mapping[str, str]) -> bool:
+        """A call with these headers got a 401. True if `credentials` will now give others, worth one more try."""
+        return False
 
     def derived_secrets(self) -> Iterable[str]:
         """What else to redact, such as the `user:password` of basic authentication. Encodings are added."""

@@ -1,10 +1,11 @@
 """Access tokens by OAuth 2's client credentials grant, kept in memory until shortly before they expire."""
 
 import asyncio
+import base64
 import time
 from dataclasses import dataclass, field, replace
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote_plus, urlencode
 
 import msgspec
 
@@ -27,7 +28,7 @@ class Client:
 
 class Grant(msgspec.Struct):
     access_token: str
-    expires_in: float = 300
+    expires_in: float | None = None
 
 
 @dataclass
@@ -38,7 +39,7 @@ class _Held:
 
 
 class _TokenServer(Settings):
-    """Adds no credentials of its own: they are in the body."""
+    """Adds no credentials of its own: the request has them."""
 
     shares_host_breaker = True
 
@@ -56,20 +57,38 @@ async def access_token(client: Client, connection: Opened[Any]) -> str:
                 error.sent = False  # the call that wanted the token was not made
                 raise
             held.token = grant.access_token
-            held.until = time.monotonic() + min(grant.expires_in * 0.8, LONGEST_LIFE_SECONDS)
+            held.until = time.monotonic() + min((grant.expires_in or 300) * 0.8, LONGEST_LIFE_SECONDS)
     connection.hide(held.token)
     return held.token
 
 
+def discard(client: Client, connection: Opened[Any], token: str) -> None:
+    """Forget a token that its API refused, unless another call has replaced it already."""
+    if (held := _held.get((client, connection.trusted))) and held.token == token:
+        held.until = 0
+
+
 async def _ask(client: Client, connection: Opened[Any]) -> Grant:
+    """A server takes the client's credentials either in the form or by basic authentication, and does not say which."""
+    try:
+        return await _post(client, connection, {"client_id": client.id, "client_secret": client.secret}, {})
+    except UserError as error:
+        if error.code not in ("http.400", "http.401"):
+            raise
+    pair = base64.b64encode(f"{quote_plus(client.id)}:{quote_plus(client.secret)}".encode()).decode()
+    connection.hide(pair)
+    return await _post(client, connection, {}, {"Authorization": f"Basic {pair}"})
+
+
+async def _post(client: Client, connection: Opened[Any], form: dict[str, str], headers: dict[str, str]) -> Grant:
     server = replace(connection, settings=_TokenServer(), endpoint=Endpoint.of_url(client.token_url), rate_limit=None)
-    form = {"grant_type": "client_credentials", "client_id": client.id, "client_secret": client.secret}
+    form = {"grant_type": "client_credentials", **form, **({"scope": client.scope} if client.scope else {})}
     async with http.request(
         "POST",
         client.token_url,
         connection=server,
-        headers={"Content-Type": "application/x-www-form-urlencoded", "Accept": "application/json"},
-        data=urlencode(form | ({"scope": client.scope} if client.scope else {})).encode(),
+        headers={"Content-Type": "application/x-www-form-urlencoded", "Accept": "application/json", **headers},
+        data=urlencode(form).encode(),
         follow_redirects=False,
     ) as response:
         body = await http.read(response, 2**20)

@@ -43,6 +43,8 @@ async def status_error(response: "ClientResponse", connection: Opened[Any] | Non
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
     value = headers.get("Retry-After", "").strip()
+    if (milliseconds := headers.get("Retry-After-Ms", "")).replace(".", "", 1).isdecimal():  # OpenAI's and Azure's
+        value = f"{float(milliseconds) / 1000:f}"
     with suppress(ValueError, OverflowError):
         seconds = float(value) if value[:1].isdigit() else parsedate_to_datetime(value).timestamp() - time.time()
         return min(max(seconds, 0), 24 * 3600)

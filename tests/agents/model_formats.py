@@ -127,7 +127,11 @@ class Anthropic:
             assert blocks and message["role"] == ("user", "assistant")[position % 2]
             assert [block["tool_use_id"] for block in blocks if block["type"] == "tool_result"] == unanswered
             unanswered = [block["id"] for block in blocks if block["type"] == "tool_use"]
-            assert not unanswered or blocks[0] == {"type": "thinking", "thinking": "Hm.", "signature": SIGNATURE}
+            current = not any(
+                m["role"] == "user" and m["content"][-1]["type"] == "text" for m in body["messages"][position:]
+            )
+            thought = blocks[0] == {"type": "thinking", "thinking": "Hm.", "signature": SIGNATURE}
+            assert thought if current and unanswered else current or not thought
             images += [block["source"]["media_type"] for block in blocks if block["type"] == "image"]
             turns += [("tool", block["content"]) for block in blocks if block["type"] == "tool_result"]
             turns += [(message["role"], block["text"]) for block in blocks if block["type"] == "text"]

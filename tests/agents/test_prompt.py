@@ -163,7 +163,8 @@ def test_with_no_connection_a_node_says_how_to_add_one_and_with_one_it_uses_it(x
     assert newcomer.call("GET", "/models") == {"items": [MODEL, "scripted-2"], "default_model": MODEL}
 
     connect(client=newcomer)
-    assert newcomer.run(workflow)["error"]["field"] == "connection"
+    assert newcomer.run_draft(asking(""))["error"]["field"] == "connection"
+    assert newcomer.run(workflow)["status"] == "succeeded"  # with the one that it was published with
 
 
 def three_calls(connection, **settings):
@@ -196,3 +197,11 @@ def test_a_server_that_reports_no_usage_still_spends_the_budget(api, model, conn
     model.respond = lambda asked: Say("word " * 40, usage=None)
 
     assert api.run(three_calls(connection, token_budget=20))["error"]["node"] == "b"
+
+
+@embedded
+def test_an_empty_answer_is_asked_for_again(api, model, connection):
+    model.script(Say(" \n"), Say("Hello"))
+    flow = Flow().add("ask", "llm.prompt", {"retry": {"delay": 0}}, connection=connection, prompt="Hi")
+
+    assert api.outputs(flow.output(text="{{ ask.text }}")) == {"text": "Hello"}

@@ -52,6 +52,27 @@ async def test_an_oauth_token_is_fetched_once_and_hidden(run_node, connect, serv
     assert [parse_qs(request.body.decode())["client_secret"] for request in other_server.seen()] == [[SECRET]]
 
 
+async def test_a_revoked_oauth_token_is_replaced_once_from_a_server_that_wants_basic(run_node, connect, server):
+    numbers, good = itertools.count(1), ["Bearer token-1"]
+    basic = "Basic " + base64.b64encode(f"me:{quote(SECRET, safe='')}".encode()).decode()
+
+    def grant(request):
+        allowed = request.headers["Authorization"] == basic and b"client_secret" not in request.body
+        return {"access_token": f"token-{next(numbers)}", "expires_in": None} if allowed else 401
+
+    url = server.on("/", lambda request: request.json if request.headers["Authorization"] in good else 401)
+    fields = {"token_url": server.on("/token", grant), "client_id": "me", "client_secret": SECRET}
+    call = {"connection": await connect("http", base_url=url, auth="oauth2", **fields), "method": "POST", "body": [1]}
+    await run_node("http.request", **call)
+
+    good[0] = "Bearer token-2"
+    assert (await run_node("http.request", **call))["body"] == [1]
+    good.clear()
+    with pytest.raises(UserError, match="401"):
+        await run_node("http.request", **call)
+    assert [request.headers["Authorization"][-1] for request in server.seen("/")] == list("11223")
+
+
 @given(st.lists(st.integers(0, 60), max_size=4))
 async def test_a_secret_is_redacted_wherever_a_stream_is_cut(cuts):
     content = f"start {SECRET} middle {SECRET}".encode()

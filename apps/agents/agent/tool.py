@@ -10,6 +10,7 @@ from apps.connections.providers.wire import Tool
 from apps.workflows.sdk import Context
 
 ARGUMENT_NAME = re.compile(r"[a-zA-Z0-9_.-]{1,64}")  # Anthropic refuses any other
+REFUSED_AT_TOP = ("anyOf", "oneOf", "allOf", "not", "enum")  # by providers; a call is still checked against them
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class AgentTool:
             self.aliases.get(key, key): _described(key, inner) if key in self.aliases else inner
             for key, inner in self.schema.get("properties", {}).items()
         }
-        schema = {**self.schema, "type": "object", "properties": properties}
+        schema = {key: value for key, value in self.schema.items() if key not in REFUSED_AT_TOP}
+        schema |= {"type": "object", "properties": properties}
         if "required" in schema:
             schema["required"] = [self.aliases.get(key, key) for key in schema["required"]]
         return Tool(name, self.description or self.title, schema)

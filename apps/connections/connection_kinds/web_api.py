@@ -1,5 +1,5 @@
 import base64
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, Self
 
 from pydantic import model_validator
@@ -87,9 +87,16 @@ class WebApi(Settings):
                 pair = base64.b64encode(f"{self.username}:{self.password}".encode()).decode()
                 return {"Authorization": f"Basic {pair}"}, {}
             case "oauth2":
-                client = oauth.Client(self.token_url, self.client_id, self.client_secret, self.scope)
-                return {"Authorization": f"Bearer {await oauth.access_token(client, connection)}"}, {}
+                return {"Authorization": f"Bearer {await oauth.access_token(self._client(), connection)}"}, {}
         return {}, {}
+
+    def renew(self, connection: Opened[Self], sent: Mapping[str, str]) -> bool:
+        if self.auth == "oauth2":
+            oauth.discard(self._client(), connection, sent["Authorization"].removeprefix("Bearer "))
+        return self.auth == "oauth2"
+
+    def _client(self) -> oauth.Client:
+        return oauth.Client(self.token_url, self.client_id, self.client_secret, self.scope)
 
     async def test(self, connection: Opened[Self]) -> str:
         # An API's root often has no page, and that is no fault of the connection.

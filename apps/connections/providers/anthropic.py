@@ -2,6 +2,7 @@
 
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
 from apps.connections.providers.wire import Message, Reply, Request, arguments_of, without_empty
 
@@ -9,7 +10,7 @@ DEFAULT_MAX_TOKENS = 8192  # this API has no default of its own
 INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-def headers(api_key: str) -> dict[str, str]:
+def headers(api_key: str, base_url: str) -> dict[str, str]:
     return {"x-api-key": api_key, "anthropic-version": "2023-06-01"}
 
 
@@ -18,8 +19,13 @@ def path(model: str) -> str:
 
 
 def body(request: Request, base_url: str) -> dict[str, Any]:
+    # Thinking is bound to all that came before it, and memory shortens earlier exchanges. So only the last keeps it.
+    last = max((index for index, message in enumerate(request.messages) if message["role"] == "user"), default=0)
+    earlier: list[Message] = [{**message, "signed": []} for message in request.messages[:last]]
     # The results of one turn's calls go back together, in one message of the user.
-    turns = groupby(request.messages, lambda message: "assistant" if message["role"] == "assistant" else "user")
+    turns = groupby(
+        [*earlier, *request.messages[last:]], lambda message: "assistant" if message["role"] == "assistant" else "user"
+    )
     return without_empty(
         model=request.model,
         system=request.system,
@@ -69,8 +75,9 @@ def read(event: dict[str, Any], reply: Reply) -> str:
                 reply.signed[index] = block
             return block.get("text", "")
         case {"type": "message_start", "message": {"usage": usage}}:
-            reply.input_tokens = sum(int(usage.get(name) or 0) for name in INPUT_COUNTS)
+            reply.input_tokens = _input_tokens(usage)
         case {"type": "message_delta", "delta": delta, "usage": usage}:
+            reply.input_tokens = max(reply.input_tokens, _input_tokens(usage))  # the counts are cumulative
             reply.output_tokens = int(usage["output_tokens"])
             if (stop := delta.get("stop_reason")) == "refusal":
                 reply.ending, reply.reason = "refused", (delta.get("stop_details") or {}).get("explanation") or stop
@@ -81,9 +88,13 @@ def read(event: dict[str, Any], reply: Reply) -> str:
     return ""
 
 
-def models_path() -> str:
-    return "/models?limit=1000"
+def _input_tokens(usage: dict[str, Any]) -> int:
+    return sum(int(usage.get(name) or 0) for name in INPUT_COUNTS)
 
 
-def model_names(listing: dict[str, Any]) -> list[str]:
-    return [model["id"] for model in listing["data"]]
+def models_path(cursor: str) -> str:
+    return f"/models?{urlencode(without_empty(limit=1000, after_id=cursor))}"
+
+
+def models_in(listing: dict[str, Any]) -> tuple[list[str], str | None]:
+    return [model["id"] for model in listing["data"]], listing["last_id"] if listing.get("has_more") else None

@@ -20,6 +20,7 @@ OnText = Callable[[str], None] | None
 
 WHOLE_BODIES = ("application/json", "text/html")  # from a gateway that does not stream, or a wrong address
 MAX_STREAM_BYTES = 64 * 2**20
+MAX_MODEL_PAGES = 20
 LINGER_SECONDS = 0.05
 MALFORMED = (exact_json.DecodeError, AttributeError, LookupError, TypeError, ValueError)
 
@@ -47,12 +48,17 @@ async def complete(connection: Opened[ModelSettings], request: Request, reply: R
 
 
 async def list_models(connection: Opened[Any]) -> list[str]:
-    wire = connection.settings.wire
-    async with _call(connection, wire.models_path()) as response:
-        try:
-            return sorted(map(str, wire.model_names(exact_json.loads(await http.read(response)))))
-        except MALFORMED:
-            raise failures.unreadable(connection) from None
+    wire, names, cursor = connection.settings.wire, set[str](), ""
+    for _ in range(MAX_MODEL_PAGES):
+        async with _call(connection, wire.models_path(cursor)) as response:
+            try:
+                page, cursor = wire.models_in(exact_json.loads(await http.read(response)))
+            except MALFORMED:
+                raise failures.unreadable(connection) from None
+        names.update(map(str, page))
+        if not cursor:
+            break
+    return sorted(names)
 
 
 @asynccontextmanager

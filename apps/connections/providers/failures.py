@@ -1,5 +1,6 @@
 """What a provider's complaints mean for the caller."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -11,9 +12,10 @@ from apps.connections.opening import Opened
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
 
+# Faults that every call would meet, as English, Korean and the field to change.
 ADVICE = {
     401: ("Check the connection's API key.", "연결의 API 키를 확인하세요.", "connection"),
-    402: ("Check the account's credit.", "계정의 잔액을 확인하세요.", "connection"),
+    402: ("Check the account's credit and quota.", "계정의 잔액과 사용 한도를 확인하세요.", "connection"),
     403: ("Check that the API key may use this model.", "API 키로 이 모델을 쓸 수 있는지 확인하세요.", "connection"),
     404: (
         "Check the model's name and the connection's base URL.",
@@ -21,6 +23,24 @@ ADVICE = {
         "model",
     ),
 }
+NO_TEMPERATURE = ("Leave “Temperature” empty for this model.", "이 모델에서는 “온도”를 비워 두세요.", "temperature")
+# A stream's error has no status of its own, only one of these types or codes.
+STATUS_OF = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "billing_error": 402,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+}
+SPENT_CODES = (
+    "insufficient_quota",
+    "spend_limit_exceeded",
+    "usage_limit_exceeded",
+    "billing_not_active",
+    "credit_balance_exhausted",
+)
 
 
 async def from_response(connection: Opened[Any], response: "ClientResponse") -> XgenError:
@@ -29,33 +49,45 @@ async def from_response(connection: Opened[Any], response: "ClientResponse") -> 
         complaint = exact_json.loads(body)
     except exact_json.DecodeError:
         complaint = body.decode(errors="replace")
-    return failure(connection, response.status, complaint, responses.retry_after(response.headers))
+    return _failure(connection, response.status, _error_in(complaint), response.headers)
 
 
 def from_event(connection: Opened[Any], event: dict[str, Any]) -> XgenError:
     """An error within a stream, whose status was already 200."""
-    error = event["error"] if isinstance(event["error"], dict) else {}
-    by_type = {"rate_limit_error": 429, "invalid_request_error": 400}.get(str(error.get("type")), 500)
-    return failure(connection, error["code"] if error.get("code") in range(400, 600) else by_type, event)
+    error = _error_in(event)
+    code, kind = str(error.get("code")), str(error.get("type"))
+    status = int(code) if code.isdecimal() and 400 <= int(code) < 600 else STATUS_OF.get(code) or STATUS_OF.get(kind)
+    return _failure(connection, status or 500, error, {})
 
 
-def failure(connection: Opened[Any], status: int, complaint: Any, wait: float | None = None) -> XgenError:
+def _error_in(complaint: Any) -> dict[str, Any]:
+    if isinstance(complaint, list) and complaint:  # as Gemini wraps it
+        complaint = complaint[0]
     error = complaint.get("error", complaint) if isinstance(complaint, dict) else complaint
-    if not isinstance(error, dict):
-        error = {"message": error}
+    return error if isinstance(error, dict) else {"message": error}
+
+
+def _failure(connection: Opened[Any], status: int, error: dict[str, Any], headers: Mapping[str, str]) -> XgenError:
     said = " ".join(connection.redact(str(error.get("message") or error)).split())[: responses.EXCERPT_CHARACTERS]
     message, ko = f"“{connection.name}” answered {status}: {said}", f"“{connection.name}”의 응답 {status}: {said}"
-    if error.get("code") == "insufficient_quota":  # a 429 that no waiting ends
-        status = 402
+    status, wait = _meant(status, error, said), responses.retry_after(headers)
     if status == 429:
         return RateLimited(message, ko=ko, retry_after=_gemini_wait(error) if wait is None else wait)
-    if status in (408, 409) or status >= 500:
+    if (status in (408, 409) or status >= 500) and status != 501 and headers.get("x-should-retry") != "false":
         transient = responses.ServerError(message, ko=ko, code="model.failed", retry_after=wait)
         transient.summary = f"{connection.name} answered {status}."
         return transient
-    if advice := ADVICE.get(status):
+    if advice := NO_TEMPERATURE if status == 400 and "temperature" in said.lower() else ADVICE.get(status):
         return UserError(f"{advice[0]} {message}", ko=f"{advice[1]} {ko}", code="model.setup", field=advice[2])
     return UserError(message, ko=ko, code="model.rejected")
+
+
+def _meant(status: int, error: dict[str, Any], said: str) -> int:
+    """Providers report an empty account as a 429 or a 400, which neither waiting nor the next row would mend."""
+    details = str(error.get("details"))
+    if str(error.get("code")).endswith(SPENT_CODES) or "PerDay" in details or "credit balance is too low" in said:
+        return 402
+    return 401 if "API_KEY_INVALID" in details else status
 
 
 def _gemini_wait(error: dict[str, Any]) -> float | None:

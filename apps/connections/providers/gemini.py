@@ -2,16 +2,24 @@
 
 from itertools import groupby
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from apps.common import exact_json
 from apps.connections.providers.wire import Message, Reply, Request, ToolCall, arguments_of, without_empty
 
 # Worth another try. Any other reason for ending early, but length, is one of its filters.
-FAULTS = ("OTHER", "MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL", "FINISH_REASON_UNSPECIFIED")
+FAULTS = (
+    "OTHER",
+    "MALFORMED_FUNCTION_CALL",
+    "MALFORMED_RESPONSE",
+    "UNEXPECTED_TOOL_CALL",
+    "TOO_MANY_TOOL_CALLS",
+    "MISSING_THOUGHT_SIGNATURE",
+    "FINISH_REASON_UNSPECIFIED",
+)
 
 
-def headers(api_key: str) -> dict[str, str]:
+def headers(api_key: str, base_url: str) -> dict[str, str]:
     return {"x-goog-api-key": api_key}
 
 
@@ -84,13 +92,11 @@ def read(event: dict[str, Any], reply: Reply) -> str:
     return text
 
 
-def models_path() -> str:
-    return "/models?pageSize=1000"
+def models_path(cursor: str) -> str:
+    return f"/models?{urlencode(without_empty(pageSize=1000, pageToken=cursor))}"
 
 
-def model_names(listing: dict[str, Any]) -> list[str]:
-    return [
-        model["name"].removeprefix("models/")
-        for model in listing["models"]
-        if "generateContent" in model.get("supportedGenerationMethods", ())
-    ]
+def models_in(listing: dict[str, Any]) -> tuple[list[str], str | None]:
+    models = listing["models"] if listing else ()  # an empty list is left out
+    chatting = (model for model in models if "generateContent" in model.get("supportedGenerationMethods", ()))
+    return [model["name"].removeprefix("models/") for model in chatting], listing.get("nextPageToken")

@@ -6,9 +6,19 @@ from urllib.parse import urlsplit
 from apps.common import exact_json
 from apps.connections.providers.wire import Message, Reply, Request, ToolCall, arguments_of, without_empty
 
+AZURE = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
+REASONING = -1  # its place in `Reply.signed`, beside the calls' own
+THINK, END_THINK = "<think>", "</think>"
 
-def headers(api_key: str) -> dict[str, str]:
-    return {"Authorization": f"Bearer {api_key}"} if api_key else {}
+
+def _is_at(base_url: str, *domains: str) -> bool:
+    return (urlsplit(base_url).hostname or "").endswith(domains)
+
+
+def headers(api_key: str, base_url: str) -> dict[str, str]:
+    if not api_key:
+        return {}
+    return {"api-key": api_key} if _is_at(base_url, *AZURE) else {"Authorization": f"Bearer {api_key}"}
 
 
 def path(model: str) -> str:
@@ -18,13 +28,14 @@ def path(model: str) -> str:
 def body(request: Request, base_url: str) -> dict[str, Any]:
     system = [{"role": "system", "content": request.system}] if request.system else []
     # OpenAI's reasoning models refuse the older name, and some compatible servers ignore the newer one.
-    hosted = (urlsplit(base_url).hostname or "").endswith((".openai.com", ".azure.com"))
+    hosted = _is_at(base_url, ".openai.com", *AZURE)
     answer_format = {"name": "answer", "strict": True, "schema": request.schema}
     return without_empty(
         model=request.model,
         messages=system + [_message(message) for message in request.messages],
         stream=True,
         stream_options={"include_usage": True},
+        store=False if _is_at(base_url, ".openai.com") else None,  # or the project's setting may keep every prompt
         temperature=request.temperature,
         tools=[
             {"type": "function", "function": {"name": t.name, "description": t.description, "parameters": t.schema}}
@@ -47,6 +58,11 @@ def _message(message: Message) -> dict[str, Any]:
         ]
     if calls := message.get("calls"):
         written["tool_calls"] = [_call(call) for call in calls]
+        for entry in message.get("signed", ()):  # DeepSeek and Gemini refuse a call that comes back without these
+            if "reasoning_content" in entry:
+                written |= entry
+            elif "extra_content" in entry:
+                written["tool_calls"][entry["call"]]["extra_content"] = entry["extra_content"]
     return written
 
 
@@ -59,18 +75,18 @@ def _call(call: ToolCall) -> dict[str, Any]:
 def read(event: dict[str, Any], reply: Reply) -> str:
     if usage := event.get("usage"):
         reply.input_tokens = int(usage.get("prompt_tokens") or 0)
-        reply.output_tokens = int(usage.get("completion_tokens") or 0)
+        # Some servers count reasoning only in the total.
+        rest = int(usage.get("total_tokens") or 0) - reply.input_tokens
+        reply.output_tokens = max(int(usage.get("completion_tokens") or 0), rest)
     if not event.get("choices"):
         return ""
     choice = event["choices"][0]
     delta = choice.get("delta") or choice.get("message") or {}
     reply.reason += delta.get("refusal") or ""
-    for position, part in enumerate(delta.get("tool_calls") or ()):
-        call = reply.calls.setdefault(part.get("index", position), {"id": "", "name": "", "arguments": ""})
-        function = part.get("function") or {}
-        call["id"] = part.get("id") or call["id"]
-        call["name"] = function.get("name") or call["name"]
-        call["arguments"] += function.get("arguments") or ""
+    if thought := delta.get("reasoning_content"):
+        reply.signed.setdefault(REASONING, {"reasoning_content": ""})["reasoning_content"] += thought
+    for part in delta.get("tool_calls") or ():
+        _read_call(part, reply)
     if finish := choice.get("finish_reason"):
         if reply.reason or finish == "content_filter":
             reply.ending, reply.reason = "refused", reply.reason or finish
@@ -79,12 +95,47 @@ def read(event: dict[str, Any], reply: Reply) -> str:
         else:
             reply.reason = finish
     content = delta.get("content") or ""
-    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+    text = content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+    return text if reply.opening is None else _after_reasoning(text, reply, ended=bool(finish))
 
 
-def models_path() -> str:
+def _read_call(part: dict[str, Any], reply: Reply) -> None:
+    function, index = part.get("function") or {}, part.get("index")
+    if index is None:
+        index = max(len(reply.calls) - 1, 0)
+    # Some servers give whole calls no index, or all the same one. A second name then begins another call.
+    known = reply.calls.get(index)
+    if known and function.get("name") and _is_another(part, known):
+        index = max(reply.calls) + 1
+    call = reply.calls.setdefault(index, {"id": "", "name": "", "arguments": ""})
+    call["id"] = part.get("id") or call["id"] or f"call_{index}"
+    call["name"] = function.get("name") or call["name"]
+    call["arguments"] += function.get("arguments") or ""
+    if extra := part.get("extra_content"):
+        reply.signed[index] = {"call": list(reply.calls).index(index), "extra_content": extra}
+
+
+def _is_another(part: dict[str, Any], known: ToolCall) -> bool:
+    if part.get("id"):
+        return part["id"] != known["id"]
+    return bool(part["function"].get("arguments") and known["arguments"] and arguments_of(known) is not None)
+
+
+def _after_reasoning(text: str, reply: Reply, *, ended: bool) -> str:
+    """A server with no reasoning parser sends the model's thoughts in front of its answer."""
+    held = f"{reply.opening}{text}"
+    if held.lstrip().startswith(THINK):
+        answer = held.partition(END_THINK)[2].lstrip()
+        thinking = THINK + END_THINK if END_THINK in held else THINK + held[-len(END_THINK) :]
+        reply.opening = None if answer else thinking
+        return answer
+    reply.opening = held if THINK.startswith(held.lstrip()) and not ended else None
+    return held if reply.opening is None else ""
+
+
+def models_path(cursor: str) -> str:
     return "/models"
 
 
-def model_names(listing: dict[str, Any]) -> list[str]:
-    return [model["id"] for model in listing["data"] or ()]
+def models_in(listing: dict[str, Any]) -> tuple[list[str], str | None]:
+    return [model["id"] for model in listing["data"] or ()], None

@@ -62,7 +62,7 @@ class ModelSettings(Settings):
         return by_model.get(model) or by_model.get("")
 
     async def credentials(self, connection: Opened[Self]) -> tuple[dict[str, str], dict[str, str]]:
-        return self.wire.headers(self.api_key), {}
+        return self.wire.headers(self.api_key, self.base_url), {}
 
     async def test(self, connection: Opened[Self]) -> str | None:
         from apps.connections.providers.client import list_models

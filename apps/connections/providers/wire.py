@@ -60,6 +60,7 @@ class Reply:
     began: bool = False
     ending: Literal["complete", "truncated", "refused"] | None = None
     reason: str = ""
+    opening: str | None = ""  # held back while it may be reasoning, and None once the answer has begun
 
     @property
     def text(self) -> str:
@@ -69,7 +70,7 @@ class Reply:
 class Wire(Protocol):
     """One provider's format. Paths are relative to the connection's base URL."""
 
-    def headers(self, api_key: str) -> dict[str, str]: ...
+    def headers(self, api_key: str, base_url: str) -> dict[str, str]: ...
 
     def path(self, model: str) -> str: ...
 
@@ -78,9 +79,10 @@ class Wire(Protocol):
     def read(self, event: dict[str, Any], reply: Reply) -> str:
         """Add one event to the reply, and return the text that it adds to the answer."""
 
-    def models_path(self) -> str: ...
+    def models_path(self, cursor: str) -> str: ...
 
-    def model_names(self, listing: dict[str, Any]) -> list[str]: ...
+    def models_in(self, listing: dict[str, Any]) -> tuple[list[str], str | None]:
+        """One page's names, and the next page's cursor."""
 
 
 def without_empty(**values: Any) -> dict[str, Any]:
