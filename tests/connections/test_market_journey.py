@@ -73,8 +73,6 @@ def add_browser(page):
     page.get_by_role("textbox", name="Name").fill("browser")
     page.get_by_label("Command line").fill(playwright_command())
     page.get_by_role("button", name="Connect and save").click()
-    page.get_by_role("checkbox", name=re.compile(r"browser_navigate\b")).check()
-    page.get_by_role("button", name="Allow these tools").click()
     expect(page.get_by_role("region", name="browser")).to_contain_text("tools allowed")
 
 
@@ -132,8 +130,7 @@ def add_sources(editor, market):
     editor.write("arguments.url", market.page)
 
     editor.add("for_each1", "gather")
-    editor.field("columns.0.fields").locator("input:visible").fill("subject")
-    editor.page.keyboard.press("Enter")
+    editor.write("columns.0.fields.0", "subject")
     for source, port in [("for_each2", "out"), ("request3", "out"), ("tool1", "out"), ("tool1", "error")]:
         editor.wire(source, "gather1", port)
     editor.open("gather1")

@@ -1,8 +1,11 @@
+import random
 from decimal import Decimal
+from urllib.parse import urljoin
 
 import pytest
 
 from apps.common.errors import UserError
+from apps.workflows.nodes.support.pages import absolute
 from tests.harness import Flow, Reply
 
 RSS = """<?xml version="1.0" encoding="EUC-KR"?>
@@ -131,3 +134,54 @@ async def test_atom_reads_like_rss(run_node):
     assert [(item["id"], item["title"], item["published"]) for item in feed["items"]] == [
         ("u:1", "a < b", "2027-01-04T00:00:00+00:00")
     ]
+
+
+def feed_of(item):
+    spaces = 'xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:m="http://search.yahoo.com/mrss/"'
+    return f'<rss version="2.0" {spaces}><channel><item>{item}</item><item><title>끝</title></item></channel></rss>'
+
+
+@pytest.mark.parametrize(
+    ("item", "field", "value"),
+    [
+        ("<title>R&D &nbsp;1 < 2&hellip;\x0b</title>", "title", "R&D \xa01 < 2…"),
+        ("<title>영화 &lt;Dune&gt; 개봉</title>", "title", "영화 <Dune> 개봉"),
+        ("<title>영화 <기생충> 개봉</title>", "title", "영화 <기생충> 개봉"),
+        ("<title>&lt;b&gt;가람&lt;/b&gt; &amp;quot;증설&amp;quot;</title>", "title", '가람 "증설"'),
+        ("<title>A&amp;amp;B &amp;copy=1</title>", "title", "A&B &copy=1"),
+        ("<m:title>사진</m:title><title>기사</title>", "title", "기사"),
+        ("<description>하나<br>둘 <b>셋</description>", "summary", "하나\n둘 셋"),
+        ("<description><p>하나</p><p>둘</p></description>", "summary", "하나\n둘"),
+        ("<description><![CDATA[a &amp; b]]></description><link>?a&copy=1</link>", "summary", "a & b"),
+        ("<link>https://example.com/?a=1&copy=2</link>", "link", "https://example.com/?a=1&copy=2"),
+        ("<guid>https://example.com/1</guid>", "link", "https://example.com/1"),
+        ("<dc:date>2027-01-04T09:00:00+09:00</dc:date>", "published", "2027-01-04T09:00:00+09:00"),
+        ("<dc:creator>경제부</dc:creator>", "author", "경제부"),
+    ],
+)
+async def test_a_feed_is_read_as_publishers_really_write_it(run_node, item, field, value):
+    first, last = (await run_node("parse.rss", source=feed_of(item)))["items"]
+    assert (first[field], last["title"]) == (value, "끝")
+
+
+async def test_rss_1_and_atoms_links_bases_and_authors_are_read(run_node):
+    rdf = """<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="http://purl.org/rss/1.0/">
+    <channel><title>소식</title></channel><item><title>가</title><link>https://example.com/1</link></item></r:RDF>"""
+    feed = await run_node("parse.rss", source=rdf)
+    assert (feed["title"], [item["link"] for item in feed["items"]]) == ("소식", ["https://example.com/1"])
+
+    atom = """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://example.com/blog/"><entry>
+    <link rel="edit" href="edit"/><link href="1"/><author><name>편집부</name></author><category term="IT"/>
+    <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>가</p><p>나</p></div></content></entry></feed>"""
+    [item] = (await run_node("parse.rss", source=atom))["items"]
+    assert (item["link"], item["author"], item["summary"]) == ("https://example.com/blog/1", "편집부", "가\n나")
+    assert item["categories"] == ["IT"]
+
+
+def test_an_address_is_resolved_as_the_standard_library_resolves_it():
+    pick = random.Random(5).choice
+    pieces = ["/", "/", "/", "a", "기사", ".", "..", "?", "x=1", "#", "https://b.example", "http://c:80", ";", "%20"]
+    for _ in range(5000):
+        base = pick(["https://a.example", "https://a.example/n/1?q", "http://user@a.example/", ""])
+        address = "".join(pick(pieces) for _ in range(pick(range(1, 7))))
+        assert absolute(base, address) == urljoin(base, address)

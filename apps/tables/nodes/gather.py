@@ -56,11 +56,16 @@ async def run(params: Params, ctx: Context) -> Outputs:
         if "error" in outputs:
             gaps.append(f"⚠ {title}")
             continue
-        if failed := outputs.get("failed"):
-            gaps += [f"⚠ {title}: {_names(failed)}"] if isinstance(failed, list) else []
+        if isinstance(failed := outputs.get("failed"), list) and failed:
+            gaps.append(f"⚠ {title}: {_names(failed)}")
         held = next((outputs[name] for name in HOLDERS if outputs.get(name) is not None), None)
         origin = {params.source_column: title} if params.source_column else {}
-        rows += [_row(item, params.columns, title) | origin for item in await _items(ctx, held, title)]
+        items = await _items(ctx, held, title)
+        added = [_row(item, params.columns, title) | origin for item in items]
+        empty = [column.name for column in params.columns if all(row[column.name] is None for row in added)]
+        if added and empty:
+            ctx.log(f"“{title}” gave no {', '.join(empty)}. Its items have: {', '.join(list(flatten(items[0]))[:20])}.")
+        rows += added
         if len(rows) > MOST_ITEMS:
             raise UserError(
                 f"At most {MOST_ITEMS:,} items can be gathered. Use Append tables for more.",

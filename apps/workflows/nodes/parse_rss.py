@@ -4,8 +4,6 @@ from apps.common.lazy import load
 from apps.workflows.nodes.support.documents import Source, fetched_from
 from apps.workflows.sdk import Context, NodeOutputs, node, param
 
-MAX_BYTES = 8 * 2**20
-
 
 class Params(Source):
     base_url: str = param(
@@ -47,6 +45,6 @@ class Outputs(NodeOutputs):
 )
 async def run(params: Params, ctx: Context) -> Outputs:
     """List the entries of an RSS or Atom feed that an HTTP request fetched."""
-    feeds, text = await load("apps.workflows.nodes.support.feeds"), await params.text(ctx, MAX_BYTES)
+    feeds, text = await load("apps.workflows.nodes.support.feeds"), await params.text(ctx)
     base_url = params.base_url or fetched_from(ctx)
     return Outputs(**await asyncio.to_thread(feeds.read_feed, text, base_url))

@@ -35,13 +35,13 @@ class Source(NodeParams):
         advanced=True,
     )
 
-    async def text(self, ctx: Context, limit: int = MAX_BYTES) -> str:
+    async def text(self, ctx: Context) -> str:
         given, files = _wired_in(ctx) if self.source is None else self.source, ctx.files
         source = given if isinstance(given, str) else await files.describe(given.id)
-        if (len(source) if isinstance(source, str) else source.size) > limit:
+        if (len(source) if isinstance(source, str) else source.size) > MAX_BYTES:
             raise TooLarge(
-                f"The document is larger than the limit of {limit >> 20} MB.",
-                ko=f"문서가 한도인 {limit >> 20}MB보다 큽니다.",
+                f"The document is larger than the limit of {MAX_BYTES >> 20} MB.",
+                ko=f"문서가 한도인 {MAX_BYTES >> 20}MB보다 큽니다.",
                 field="source",
             )
         if isinstance(source, str):

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urljoin
 
 from cssselect import SelectorError
-from lxml import etree, html
+from lxml import etree
 from lxml.cssselect import CSSSelector
 
 from apps.workflows.nodes.support.documents import malformed
@@ -23,35 +23,46 @@ BLOCKS = frozenset(
 )
 ADDRESSES = ("href", "src", "action")
 MAX_SPAN = 100
-_SPACES = re.compile(r"\s+")
+_BREAK = "\0"  # no parsed text holds it
+GAPS = dict.fromkeys(BLOCKS, _BREAK) | {"td": " ", "th": " "}
+# An address that needs no resolving, or only its page's host before it. urljoin takes longer than the parsing.
+_RESOLVED = re.compile(r"(https?://[\w.:-]+)?(?!//)(?=/)(/(?![./])[\w%~.-]*)+(\?[\w%&=.-]+)?")
+_ORIGIN = re.compile(r"https?://[\w.:-]+(?=/|$)")
 
 
 def parse(text: str) -> Any:
-    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(text.encode(), parser) if text.strip() else None
     # The parser mends sloppy markup, but past one of its limits it stops and would drop the rest.
     if fatal := parser.error_log.filter_from_fatals():
         raise malformed("HTML", fatal[0].message)
-    return html.Element("html") if root is None else root
+    return etree.Element("html") if root is None else root
 
 
 def text_of(root: Any) -> str:
     """The text as a reader sees it, with a line for each block."""
+    if not len(root):
+        return " ".join((root.text or "").split())
     pieces = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        if event == "start" and element.tag in UNSEEN and element is not root:
+        tag = element.tag
+        if tag in GAPS:
+            pieces.append(GAPS[tag])
+        if event == "end":
+            if element is not root:
+                pieces.append(element.tail)
+        elif tag in UNSEEN and element is not root:
             walk.skip_subtree()
-            continue
-        pieces.append("\n" if element.tag in BLOCKS else " " if element.tag in ("td", "th") else "")
-        if event == "start" or element is not root:
-            pieces.append(_SPACES.sub(" ", (element.text if event == "start" else element.tail) or ""))
-    return "\n".join(filter(None, (" ".join(line.split()) for line in "".join(pieces).split("\n"))))
+        else:
+            pieces.append(element.text)
+    lines = "".join(filter(None, pieces)).split(_BREAK)
+    return "\n".join(filter(None, [" ".join(line.split()) for line in lines]))
 
 
 def read_page(text: str, selector: str, fields: Sequence["Field"], base_url: str) -> dict[str, Any]:
     root = parse(text)
-    base = _absolute(base_url, next(iter(root.xpath("//base/@href")), ""))
+    base = absolute(base_url, next(iter(root.xpath("//base/@href")), ""))
     selectors = [(field, _compile(field.selector, "fields") if field.selector.strip() else None) for field in fields]
     items: list[dict[str, Any]] = []
     for element in _compile(selector, "selector")(root) if selector.strip() else [root] if fields else []:
@@ -60,8 +71,8 @@ def read_page(text: str, selector: str, fields: Sequence["Field"], base_url: str
         elif element.tag == "table":
             items += _rows(element)
         else:
-            link = next(iter(element.xpath("descendant-or-self::a/@href")), None)
-            items.append({"text": text_of(element), "link": link and _absolute(base, link)})
+            link = next((a.get("href") for a in element.iter("a") if "href" in a.attrib), None)
+            items.append({"text": text_of(element), "link": link and absolute(base, link)})
     return {"title": " ".join((root.findtext(".//title") or "").split()), "text": text_of(root), "items": items}
 
 
@@ -83,10 +94,12 @@ def _take(item: Any, field: "Field", select: CSSSelector | None, base: str) -> s
     if not field.attribute:
         return text_of(element)
     value = element.get(field.attribute.lower())
-    return _absolute(base, value) if value is not None and field.attribute.lower() in ADDRESSES else value
+    return absolute(base, value) if value is not None and field.attribute.lower() in ADDRESSES else value
 
 
-def _absolute(base: str, address: str) -> str:
+def absolute(base: str, address: str) -> str:
+    if (simple := _RESOLVED.fullmatch(address)) and (simple[1] or (origin := _ORIGIN.match(base))):
+        return address if simple[1] else origin[0] + address
     with suppress(ValueError):
         return urljoin(base, address.strip())
     return address
