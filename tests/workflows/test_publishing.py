@@ -63,3 +63,9 @@ def test_a_draft_is_kept_under_a_name_without_changing_what_runs(api):
     assert listed == [(2, "실험", False), (1, "", True)]
     assert "half done" in str(api.call("GET", f"/workflows/{workflow}/versions/{kept['id']}")["document"])
     assert api.outputs(workflow) == {"v": 1}
+
+
+def test_a_problem_within_a_list_is_named_as_the_form_shows_it(api):
+    (problem,) = api.call("POST", "/validate", Flow().add("sorted", "table.sort", by=[{}]))["problems"]
+
+    assert (problem["field"], problem["message_ko"]) == ("by.0.column", "“정렬 기준 / 1 / 열”: 값이 필요합니다.")

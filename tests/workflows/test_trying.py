@@ -33,7 +33,7 @@ def test_running_one_node_repeats_no_call_before_it_unless_the_call_was_edited(a
     stale = {node: sample["stale"] for node, sample in api.call("GET", f"{draft.path}/samples").items()}
 
     assert stale == {"start": False, "paid": False, "result": True}
-    assert draft.run(force=["result"])["outputs"] == {"v": 10}
+    assert draft.run(until="result")["outputs"] == {"v": 10}
     assert draft.run(force=["paid"])["outputs"] == draft.run(force=["result"])["outputs"] == {"v": 20}
     draft.edit(draft.flow("{{ paid.body.n * 10 }}", "?other"))
     assert draft.run(force=["result"])["outputs"] == {"v": 30}

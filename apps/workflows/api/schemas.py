@@ -150,7 +150,7 @@ class StartRun(Body):
 
 
 class StartDraftRun(StartRun):
-    until: str | None = Field(None, description="Run only this node and its ancestors.")
+    until: str | None = Field(None, description="Run only this node and its ancestors, reusing their outside calls.")
     force: list[str] = Field([], description="Nodes to run even if unchanged. Outside calls before them are reused.")
     reuse: bool = Field(True, description="Take unchanged results from your recent runs of the draft.")
 

@@ -56,7 +56,7 @@ class Briefing:
 
     def asks_again(self, spec: NodeSpec) -> bool:
         """Whether an earlier result of this type of node may be out of date for this run."""
-        return not self.resuming and (spec.volatile or (spec.remote and not self.force))
+        return not self.resuming and (spec.volatile or (spec.remote and not (self.until or self.force)))
 
     @cached_property
     def succeeded(self) -> dict[tuple[str, str], StepRecord]:

@@ -118,9 +118,7 @@ class Parameters:
         explained: dict[str, UserError] = {}
         for complaint in complaints:
             path = _path(values, complaint)
-            top, dot, rest = path.partition(".")
-            english, korean = field_kinds(self.model).get(top, FieldKind()).label or (top, top)
-            error = explain(complaint, path, (english + dot + rest, korean + dot + rest))
+            error = explain(complaint, path, _label(self.model, path))
             if complaint["type"].endswith(("_type", "_parsing")) and type(complaint["input"]) is not float:
                 error = _with_actual(error, complaint["input"])
             error.code = "parameter"
@@ -145,6 +143,19 @@ class Parameters:
             return self.model.model_validate(values)
         except ValidationError as error:
             raise Problems(self._explain(error.errors(), values)) from None
+
+
+def _label(model: type[BaseModel] | None, path: str) -> Text:
+    """A dotted path as the form shows it: `by.0.column` is “Sort by / 1 / Column”."""
+    labels = []
+    for part in path.split("."):
+        if model and part in model.model_fields:
+            labels.append(field_kinds(model).get(part, FieldKind()).label or (part, part))
+            inner = _leaf_types(model.model_fields[part].annotation)
+            model = next((kind for kind in inner if issubclass(kind, BaseModel)), None)
+        else:
+            labels.append((str(int(part) + 1),) * 2 if model and part.isdecimal() else (part, part))
+    return " / ".join(label[0] for label in labels), " / ".join(label[1] for label in labels)
 
 
 def _constant(value: Any) -> Render:

@@ -59,8 +59,8 @@ class NodeSpec:
         timeout: seconds a call may take. A `batch` node has no limit itself: its limit and retries go to each
             `Context.step`, and it is entered again after a crash.
         volatile: it cheaply reads something that changes between runs, so the editor never reuses its result.
-        remote: it asks another system, whose answer may change. The editor asks again on each run, except while the
-            author runs one later node. Model calls are neither: with the same inputs they are not paid for twice.
+        remote: it asks another system, whose answer may change. The editor asks again on each run, except one that
+            stops at a chosen node. Model calls are neither: with the same inputs they are not paid for twice.
         may_hold_keys: parameters into which people type credentials. Those are kept out of steps and exports.
         check: further checks before the run, yielding a `UserError` with a `field` for each problem. It only parses.
     """

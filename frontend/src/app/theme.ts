@@ -38,6 +38,9 @@ export function makeTheme() {
       },
       Drawer: { defaultProps: { closeButtonProps } },
       Menu: { defaultProps: { shadow: "md", withInitialFocusPlaceholder: false } },
+      PasswordInput: {
+        defaultProps: { visibilityToggleButtonProps: { "aria-label": t("Show or hide it", "보이기/숨기기") } },
+      },
       Popover: { defaultProps: { shadow: "md" } },
       Select: { defaultProps: { clearButtonProps } },
       Tooltip: { defaultProps: { openDelay: 350, fz: "xs" } },

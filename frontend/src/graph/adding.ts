@@ -62,6 +62,7 @@ function startingParams(document: WorkflowDocument, type: NodeType, source: Grap
     if (widget === "file" && name === "file" && source.type === "file.named") params[name] = refer("file");
   }
   if (type.type === "output" && output) params.values = { [output]: refer(output) };
+  if (type.type === "email.send" && source.type === "table.write") params.attachments = [refer("file")];
   if (type.type === "for_each" && from?.gives) params.items = refer("table");
   return params;
 }

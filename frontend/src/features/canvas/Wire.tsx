@@ -34,7 +34,8 @@ export const Wire = memo((props: EdgeProps<WireEdge>) => {
   const delivered = hasLeft && !stale && ports.includes(port);
   const rows = delivered && (port === DEFAULT_PORT || ports.length === 1) ? rowCount(stage) : undefined;
   // A named in-port has its own label, so the count keeps to the other end.
-  const away = props.targetY < props.sourceY ? 16 : -8;
+  const rise = props.sourceY - props.targetY;
+  const away = Math.abs(rise) < 30 ? -22 : rise > 0 ? 16 : -8;
   const label = edge.to_port ? { x: props.sourceX - x + 26, y: props.sourceY - y + away } : { y: -6 };
 
   return (

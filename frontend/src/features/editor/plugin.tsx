@@ -3,4 +3,5 @@ import type { Plugin } from "@/plugins";
 
 export default {
   routes: [{ path: "/workflows/:id", page: lazy(() => import("./EditorPage")), bare: true }],
+  nodePanels: [{ types: ["table.read"], place: "below", panel: lazy(() => import("./inspector/MakeReplaceable")) }],
 } satisfies Plugin;

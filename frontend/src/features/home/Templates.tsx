@@ -5,6 +5,14 @@ import type { Schemas, Workflow } from "@/api/types";
 import { TypeIcon } from "@/features/canvas/TypeIcon";
 import { t, tx } from "@/i18n";
 
+const KINDS: Record<string, [string, string] | undefined> = {
+  openai: ["model", "모델"],
+  smtp: ["mail", "메일"],
+  http: ["web API", "웹 API"],
+  postgres: ["PostgreSQL", "PostgreSQL"],
+  chat_webhook: ["chat", "메신저"],
+};
+
 export function Templates({ onUse }: { onUse(made: Promise<Workflow>): void }) {
   const templates = useAll<Schemas["TemplateOut"]>("/templates");
   const types = useCatalogue().data?.nodes;
@@ -33,7 +41,7 @@ export function Templates({ onUse }: { onUse(made: Promise<Workflow>): void }) {
             <span className="tile-text">{tx(description)}</span>
             <span className="tile-foot" data-ready={!needs.length || undefined}>
               {needs.length
-                ? `${t("Needs a connection", "연결 필요")}: ${needs.join(", ")}`
+                ? `${t("Needs a connection", "연결 필요")}: ${needs.map((kind) => tx(KINDS[kind] ?? [kind, kind])).join(", ")}`
                 : t("Runs as it is", "바로 실행 가능")}
             </span>
           </button>

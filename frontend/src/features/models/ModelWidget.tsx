@@ -31,7 +31,7 @@ export default function ModelWidget(props: WidgetProps) {
         placeholder={fallback ? t(`${fallback} (default)`, `${fallback} (기본값)`) : t("Choose", "선택")}
         rightSection={models.isLoading && <Loader size="xs" />}
       />
-      {models.error && (
+      {connection && models.error && (
         <Text size="xs" c="var(--warn)" mt={4}>
           {models.error.message}
         </Text>

@@ -47,8 +47,10 @@ export function ObjectWidget({ value, onChange, schema, path, expressions, requi
 export function ListWidget(props: WidgetProps) {
   const { onChange, label, disabled } = props;
   const item = resolve(props.schema.items, useContext(FormContext).root);
-  const items: unknown[] = Array.isArray(props.value) ? props.value : [];
   const blank = item.properties ? {} : "";
+  // One that must be filled in starts with a row to fill.
+  const given: unknown[] = Array.isArray(props.value) ? props.value : [];
+  const items = props.value === undefined && props.required && item.properties ? [blank] : given;
 
   if (item.enum) {
     const labels = props.schema["x-ui"]?.choices ?? {};
@@ -98,7 +100,7 @@ export function ListWidget(props: WidgetProps) {
           )}
         </div>
       ))}
-      <AddButton label={label} disabled={disabled} onClick={() => onChange([...items, blank])} />
+      <AddButton label={label} disabled={disabled} onClick={() => onChange([...given, blank])} />
     </Stack>
   );
 }

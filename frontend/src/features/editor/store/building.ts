@@ -3,9 +3,17 @@ import type { NodeType } from "@/api/types";
 import { withKey } from "@/form/schema";
 import { addNode, type Placement } from "@/graph/adding";
 import { extract, paste } from "@/graph/clipboard";
-import { findNode, noteKey, type GraphEdge, type Note, type Point, type WorkflowDocument } from "@/graph/document";
+import {
+  findNode,
+  noteKey,
+  typeOf,
+  type GraphEdge,
+  type Note,
+  type Point,
+  type WorkflowDocument,
+} from "@/graph/document";
 import * as edits from "@/graph/edits";
-import { freeSpot, measure, NOTE } from "@/graph/geometry";
+import { CARD, freeSpot, GAP, measure, NOTE } from "@/graph/geometry";
 import { layOut } from "@/graph/layout";
 import { readerFor } from "@/graph/readers";
 import { rejoin } from "@/graph/rejoin";
@@ -76,13 +84,26 @@ export function building(store: EditorStore, { edit }: ReturnType<typeof draftHi
       store.setState({ selected: [noteKey(note)] });
     },
 
+    /** Put a named file before a node, and have the node read that. */
+    readNamedFile(reader: string, name: string) {
+      const { document: before, types } = state();
+      const edge = before.edges.find(({ to }) => to === reader);
+      const where: Placement = edge ? { edge } : { end: { node: reader, side: "in" } };
+      const type = typeOf(types, { type: "file.named" })!;
+      const { document, id } = addNode(before, types, type, where, { name });
+      const params = { ...findNode(document, reader)!.params, file: `{{ ${id}.file }}` };
+      edit(() => edits.changeParams(document, reader, params));
+    },
+
     /** Upload a file and add the node that reads it. Returns that node's id. */
     async addReader(file: File, at?: Point): Promise<string> {
       const type = readerFor(file.name, state().types);
       const stored = await whileWorking(t(`Uploading ${file.name}`, `${file.name} 올리는 중`), upload(file));
       const start = state().document.nodes.find((node) => node.type === "start");
       const end = start && { node: start.id, side: "out" as const };
-      return add(type, { end, at }, { file: stored.id }, file.name.slice(0, 200));
+      // Wires run from left to right, also to a file that was dropped on Start or before it.
+      const spot = at && start ? { ...at, x: Math.max(at.x, start.position.x + CARD.width + GAP.x) } : at;
+      return add(type, { end, at: spot }, { file: stored.id }, file.name.slice(0, 200));
     },
   };
 }
