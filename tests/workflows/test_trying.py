@@ -104,7 +104,7 @@ def test_a_failing_saved_test_stops_a_publish(api):
 def test_a_saved_test_can_ask_only_that_an_output_holds_some_text(api):
     held = {"15 년": True, "LEAVE": True, "2.5": True, "5년": False, "2": False, "병가": False}
     cases = [{"name": text, "inputs": {"n": "15"}, "contains": {"v": text, "ok": "TRUE"}} for text in held]
-    flow = Flow(n="number").output(v="Leave: {{ start.n }}년, 2.5일", ok=True)
+    flow = Flow(n="number").output(v=[{"병가": "Leave: {{ start.n }}\n년, 2.5일"}], ok=True)
 
     results = api.call("POST", f"/workflows/{api.create(flow | {'tests': cases})}/tests")
 

@@ -53,14 +53,17 @@ def _equal(expected: Any, actual: Any) -> bool:
 
 def _contained(expected: Any, actual: Any) -> bool:
     """A figure must be whole: “5년” is not in “15년”, nor “5” in “5.5”."""
-    wanted, text = (
-        unicodedata.normalize("NFC", value if isinstance(value, str) else exact_json.dumps(value)).casefold()
-        for value in (expected, actual)
-    )
+    wanted, text = (unicodedata.normalize("NFC", _text_in(value)).casefold() for value in (expected, actual))
     spaced = r"\s*".join(map(re.escape, "".join(wanted.split())))
     before = r"(?<!\d)(?<!\d[.,])" if wanted[:1].isdigit() else ""
     after = r"(?![.,]?\d)" if wanted[-1:].isdigit() else ""
     return re.search(before + spaced + after, text) is not None
+
+
+def _text_in(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return " | ".join(map(_text_in, value.values() if isinstance(value, dict) else value))
+    return value if isinstance(value, str) else exact_json.dumps(value)
 
 
 def _comparable(value: Any) -> Any:
