@@ -8,9 +8,8 @@ from apps.tables.relation import MAX_DIGITS, common_type, kind_of, literal, scal
 
 QUOTIENT_PLACES = 12
 _PRODUCT_PLACES = 18
-MIDDLES = (
-    "[0.5, 0.500000000001]"  # as quantiles, the two values that a median lies between; DuckDB's goes through floats
-)
+# As quantiles, the two values that a median lies between. DuckDB's own median goes through floats.
+MIDDLES = "[0.5, 0.500000000001]"
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from apps.tables.sandbox import Sandbox
 Node = dict[str, Any]  # of DuckDB's syntax tree
 
 _AVERAGES = ("avg", "mean", "median")
+_INEXACT = re.compile(rf"(?i)/[^/*]|({'|'.join(_AVERAGES)})\s*\(".encode())
 _CHOICES = ("if", "greatest", "least", "list_value")
 
 
@@ -115,9 +116,7 @@ def _refuse_floats(statement: str) -> None:
     import duckdb
 
     encoded = statement.encode()
-    if any(
-        re.match(rb"(?i)/[^/*]|(avg|mean|median)\s*\(", encoded[at : at + 20]) for at, _ in duckdb.tokenize(statement)
-    ):
+    if any(_INEXACT.match(encoded, at) for at, _ in duckdb.tokenize(statement)):
         raise UserError(
             "To divide or average exactly, a PIVOT must list its columns, as in ON year IN (2025, 2026). "
             "List them, or use the Pivot node.",

@@ -118,6 +118,28 @@ async def test_change_type_can_empty_what_it_cannot_convert(run_node):
     ]
 
 
+@pytest.mark.parametrize(
+    ("values", "to", "expected"),
+    [
+        ([45322, None], "date", ["2024-01-31", None]),
+        ([45322, D("45322.75")], "datetime", ["2024-01-31T00:00:00", "2024-01-31T18:00:00"]),
+        (["45322", "2024. 2. 1."], "date", ["2024-01-31", "2024-02-01"]),
+    ],
+)
+async def test_change_type_reads_day_numbers_as_dates(run_node, values, to, expected):
+    changed = await run_node("table.change_type", table=[{"a": value} for value in values], columns=["a"], to=to)
+
+    assert [row["a"] for row in changed["table"]["rows"]] == expected
+
+
+async def test_a_median_keeps_every_digit(run_node):
+    rows = [{"a": D("0.000000000001")}, {"a": D("2250000000000.025")}]
+
+    grouped = await run_node("table.group", table=rows, aggregates=[{"column": "a", "function": "median"}])
+
+    assert cells(grouped["table"]) == [[D("1125000000000.0125000000005")]]
+
+
 async def test_nodes_take_the_table_that_is_wired_in_and_an_empty_one_flows_on(run_flow, tmp_path):
     (file := tmp_path / "sales.csv").write_text("city,qty\nSeoul,2\nBusan,3\n")
     flow = Flow(file="file").add("read", "table.read", file="{{ start.file }}")

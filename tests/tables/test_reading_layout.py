@@ -28,6 +28,7 @@ SAVED = {
     "units": lambda body: HEADER + ",,개,원\n" + body,
     "no units": lambda body: HEADER + ",,,-\n" + body,
     "groups": lambda body: "구분,,판매,\n" + HEADER + body,
+    "second names": lambda body: HEADER + "branch,product,qty,amount\n" + body,
     "empty rows": lambda body: HEADER + "\n" + body.replace("7.00\n", "7.00\n,,,\n \n"),
     "bare separators": lambda body: HEADER + body + ",,,\n , ,,\n",
     "empty columns": lambda body: "".join(f",{line},\n" for line in (HEADER + body).splitlines()),
@@ -106,6 +107,11 @@ async def test_the_encoding_is_told_and_found_however_late_it_shows(read):
         ("a,a,b\nx,unknown,z\ny,1,w\nq,2,e\nq,3,e", ["a", "a_2", "b"], 4),
         ("q1,q2\nTBD,TBD\n1,2\n3,4\n5,6", ["q1", "q2"], 4),
         ("note,n\n,pending\na,1\nb,2\nc,3", ["note", "n"], 4),
+        ("지점,잔액\nbranch,balance\n서울,1\n부산,2", ["지점", "잔액"], 2),
+        ("이름,점수\nAlice,absent\nBob,5\nCho,6\nDan,7", ["이름", "점수"], 4),
+        ("Order,Day,Sum\nord_no,ord_dt,amt\n1,2026-01-02,3\n2,2026-01-03,4", ["Order", "Day", "Sum"], 2),
+        ("item,n\nA,1\nB,2\nEnd of year sale,\nExported goods,", ["item", "n"], 4),
+        ("의견,점수\n좋아요,5\n보통,\n느려요,2\n참고: 재구매,", ["의견", "점수"], 4),
         ("# id,name\n1,a\n2,b", ["# id", "name"], 2),
         ("name,n\nA,1\nB,2\n#3 special,", ["name", "n"], 3),
     ],
@@ -114,6 +120,15 @@ async def test_the_header_is_found_and_no_row_is_taken_for_it(read, content, nam
     result = await read(content)
 
     assert (result.names, len(result.rows)) == (names, count)
+
+
+async def test_a_row_that_may_be_names_or_data_is_asked_about(read):
+    content = "name,q1,q2\nAlice,absent,sick\nBob,5,6\nCho,7,8\nDan,1,2\n"
+
+    with pytest.raises(UserError, match=r"Row 2 .*Header rows"):
+        await read(content)
+
+    assert [len((await read(content, header_rows=count)).rows) for count in (1, 2)] == [4, 3]
 
 
 async def test_the_header_can_be_set(read):
@@ -134,10 +149,34 @@ async def test_a_total_row_is_not_counted_twice(read, order, times):
     assert len((await read(content, keep_totals=True)).rows) == 3 * times + 1
 
 
-async def test_a_row_that_is_only_named_total_stays(read):
-    result = await read("company,sales\nShell,5\nEni,7\nTotal,9\n")
+@pytest.mark.parametrize(
+    "content",
+    [
+        "company,sales\nShell,5\nEni,7\nTotal,9\n",
+        "no,company,sales\n1,Shell,5\n2,Eni,7\n3,Total,9\n",
+        "item,n\nA,1\nB,2\n소계,3\nC,4\nD,5\n소계,8\n",
+        "item,n\nA,3\nColgate Total,3\n",
+    ],
+)
+async def test_a_row_that_is_only_named_total_stays(read, content):
+    assert len((await read(content)).rows) == content.count("\n") - 1
 
-    assert result.column("company") == ["Shell", "Eni", "Total"]
+
+@pytest.mark.parametrize("times", [1, 2000])
+@pytest.mark.parametrize(
+    ("group", "end"),
+    [
+        ("{body}소 계,,{n},{sum}\n", ""),
+        ("서울,소계,{n},{sum}\n{body}", ""),
+        ("{body}East Total,,{n},{sum}\n", "Grand Total"),
+    ],
+)
+async def test_subtotal_rows_are_not_counted_twice(read, group, end, times):
+    groups = "".join(group.format(body=BODY * size, n=20 * size, sum=D("1237.75") * size) for size in (times, 1))
+    content = HEADER + groups + (end and f"{end},,{20 * (times + 1)},{D('1237.75') * (times + 1)}\n")
+
+    assert (await read(content)).rows == ROWS * (times + 1)
+    assert len((await read(content, keep_totals=True)).rows) == content.count("\n") - 1
 
 
 @pytest.mark.parametrize("before", [1, 3000])

@@ -131,6 +131,24 @@ async def test_types_can_be_set_and_a_value_that_does_not_fit_is_named(read):
         await read("a,b\nx,1\ny,1.5\n", types={"b": "integer"})
 
 
+@pytest.mark.parametrize(
+    ("name", "values", "expected"),
+    [
+        ("order_date", ["45322", "-", "45323"], ["2024-01-31", None, "2024-02-01"]),
+        ("주문일", ["45322", "2024-02-01"], ["2024-01-31", "2024-02-01"]),
+        ("ShipDate", ["45322"] * 400 + ["45322.75"], ["2024-01-31T00:00:00", "2024-01-31T18:00:00"]),
+        ("사용일자", ["20240131", "20240201"], ["2024-01-31", "2024-02-01"]),
+        ("사용일자", ["20240131"] * 400 + ["20241399"], [20240131, 20241399]),
+        ("date", ["45322"] * 400 + ["7"], [45322, 7]),
+        *((name, ["45322"], [45322]) for name in ("sales to date", "update", "일자리", "종가전일", "day")),
+    ],
+)
+async def test_day_numbers_are_dates_where_the_name_says_so(read, name, values, expected):
+    result = await read(column(*values).replace('"v"', name))
+
+    assert result.column(name)[-len(expected) :] == expected
+
+
 @settings(max_examples=40)
 @given(
     amounts=st.lists(st.decimals(-(10**20), 10**20, places=2), min_size=1, max_size=8),

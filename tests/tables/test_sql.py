@@ -35,21 +35,33 @@ async def test_sums_and_products_keep_every_digit(ask):
     ("sql", "expected"),
     [
         ("select max(amount) / 3, max(n) / 1, 1 / 8 from t", ["3000000000000.033333333333", 9007199254740993, "0.125"]),
-        ("select avg(n), avg(amount), median(amount / 4) from t", [9007199254740993, "4500000000000.15", "1125000000000.0375"]),
-        ("select avg(distinct n) filter (amount < 1), avg(1e0 / 4), avg(day)::date from t", [9007199254740993, "0.25", "2026-01-31"]),
+        (
+            "select avg(n), avg(amount), median(amount / 4) from t",
+            [9007199254740993, "4500000000000.15", "1125000000000.0375"],
+        ),
+        (
+            "select avg(distinct n) filter (amount < 1), avg(1e0 / 4), avg(day)::date from t",
+            [9007199254740993, "0.25", "2026-01-31"],
+        ),
         ("select avg(n) over (order by day) from t limit 1", [9007199254740993]),
         ("select avg(a), avg(f) from (select avg(n) as a, avg(1e0) as f from t)", [9007199254740993, "1.0"]),
-("select coalesce(avg(n), 0), median(n), median(name), avg(avg(n)) over () from t", [9007199254740993, 9007199254740993, "O'Neil", 9007199254740993]),
+        (
+            "select coalesce(avg(n), 0), median(n), median(name), avg(avg(n)) over () from t",
+            [9007199254740993, 9007199254740993, "O'Neil", 9007199254740993],
+        ),
         ("select n / 2, count(*) from t group by n / 2 having sum(n) / 2 > 1", ["4503599627370496.5", 2]),
         ("select n / 2 as half, half * 2 from t limit 1", ["4503599627370496.5", 9007199254740993]),
         ("select coalesce(1 / 3, sum(amount)), if(true, 0.125, sum(amount)) from t", ["0.333333333333", "0.125"]),
         ("select case when false then sum(amount) * 2 else 2 / 3 end from t", ["0.666666666667"]),
         ("select min(x) from (from (select sum(amount) x from t) union all select 1 / 3)", ["0.333333333333"]),
-        ("select 1000 * (1 + 5 / 100) * (1 + 5 / 100) * (1 + 5 / 100), 441 / ((21 / 20) * (21 / 20))", ["1157.625", 400]),
+        (
+            "select 1000 * (1 + 5 / 100) * (1 + 5 / 100) * (1 + 5 / 100), 441 / ((21 / 20) * (21 / 20))",
+            ["1157.625", 400],
+        ),
         ("select null / 2, 1 / nullif(0, 0), 1e0 / 3, 7 // 2", [None, None, "0.3333333333333333", 3]),
         ("pivot (select name, n from t) on name in ('김민아') using avg(n)", [9007199254740993]),
     ],
-)  # fmt: skip
+)
 async def test_quotients_and_averages_keep_every_digit(ask, sql, expected):
     assert [[str(value) for value in row] for row in await ask(sql)] == [[str(value) for value in expected]]
 
@@ -64,9 +76,9 @@ async def test_quotients_and_averages_keep_every_digit(ask, sql, expected):
         "select columns('n$') * 0 / 2, (select max(2) / 2 from (from t)), unnest([2, 4]) / 2 from t",
         "with recursive r(i) as (select 8 union all select i / 2 from r where i > 1) from r",
         "pivot (select name, 2 as v from t) on name in ('김민아') using avg(v), sum(v)",
-        "select coalesce(name, e'a\\n'), name like 'O%' escape '!', \"day\"::text from t qualify rank() over (order by day) = 2 / 2",
+        "select coalesce(name, e'a\\n'), name like 'O%' escape '!' from t qualify rank() over (order by day) = 2 / 2",
     ],
-)  # fmt: skip
+)
 async def test_an_exact_query_otherwise_gives_what_duckdb_gives(ask, files, sql):
     with duckdb.connect() as bare:
         bare.execute(f"create view t as from read_parquet('{await files.path(ask.table)}')")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from apps.tables.reading import edges
 from apps.tables.reading.header import Head, Row
 from apps.tables.reading.options import Reading, listed, unreadable
+from apps.tables.reading.totals import is_total
 
 
 @dataclass
@@ -35,13 +36,13 @@ class Body:
                 row = self._fit(row, number)
             if not started and not blank:
                 started = True
-                if trim_totals and edges.is_total(row):
+                if trim_totals and is_total(row):
                     self.totals.append(row)
                     continue
             tail.append([] if blank else row)
             if len(tail) > edges.TAIL_ROWS and (settled := tail.popleft()):
                 yield settled
-        if trim_totals and tail and edges.is_total(tail[-1]):  # under the footnotes
+        if trim_totals and tail and is_total(tail[-1]):  # under the footnotes
             self.totals.append(tail.pop())
         last = list(tail)
         cut = edges.footnotes_start(last, self.head) if trim_footnotes else len(last)
@@ -50,7 +51,7 @@ class Body:
                 f"Left out under the table: {listed(remarks)}.", f"표 아래의 행을 뺐습니다: {listed(remarks)}."
             )
         last = [row for row in last[:cut] if row]
-        if trim_totals and last and edges.is_total(last[-1]):
+        if trim_totals and last and is_total(last[-1]):
             self.totals.append(last.pop())
         yield from last
 

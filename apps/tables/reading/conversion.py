@@ -18,6 +18,12 @@ from apps.tables.relation import Relation, literal, scale_of
 from apps.tables.sandbox import Sandbox
 
 _MISFIT = "a cell does not fit its column"
+_CODED_DATE = re.compile(r"[2-5]\d{4}(\.\d+)?|(19|20)\d{6}")
+# Not "year to date", "updates" or 전일, which name amounts.
+_DATE_NAME = re.compile(
+    r"((?i:(?<![a-z])(?<!to.)date(time)?|datum)|(?<!To)Date|일자|날짜|일시|[가-힣](?![전당평휴금익매])[가-힣]일)(_\d+)?$"
+    r"|(?i:^date[ _]of)"
+)
 _SQL_TYPES = {"number": "BIGINT", "integer": "BIGINT", "date": "DATE", "datetime": "TIMESTAMP", "boolean": "BOOLEAN"}
 
 
@@ -49,6 +55,13 @@ class TextColumn:
         # A column of nothing but placeholders is text, and keeps them.
         blank = tidy_sql(self.cell, self.from_csv) if self.sql_type == "VARCHAR" and self.plan.blanks else "NULL"
         return f"CAST(CASE WHEN {self.plan.blank_sql(self.cell)} THEN {blank} ELSE {value} END AS {self.sql_type})"
+
+    @property
+    def has_coded_dates(self) -> bool:
+        """Only its name tells that 45322 or 20240131 is a day."""
+        digits = [text for text in self.seen if re.fullmatch(r"\d+(\.\d+)?", text)]
+        coded = bool(digits) and all(_CODED_DATE.fullmatch(text) for text in digits)
+        return coded and not self.wanted and bool(_DATE_NAME.search(self.name))
 
     def all_match(self, pattern: str) -> bool:
         return bool(self.seen) and all(re.fullmatch(pattern, text) for text in self.seen)
@@ -128,6 +141,8 @@ class Conversion:
         if column.has_real_fractions:
             habits = replace(habits, point=".", point_is_set=True)
         column.plan = plan_column(column.seen, habits, column.wanted, column.lenient)
+        if column.has_coded_dates and (dated := plan_column(column.seen, habits, "date")).form:
+            column.plan = dated
 
     def _is_no_number(self, column: TextColumn, form: NumberForm) -> bool:
         """Where decimals are written with points, 1,2 is two answers to a survey, and 192.168.100.200 an address."""

@@ -11,6 +11,7 @@ from apps.tables.reading.numbers import NumberForm
 from apps.tables.relation import literal
 
 _TRUE, _FALSE = ("true", "yes", "y", "1", "예", "참"), ("false", "no", "n", "0", "아니오", "아니요", "거짓")
+_DAYS = r"[1-6]\d{4}(?:\.0+)?"
 _SERIAL = r"[1-6]\d{4}(?:\.\d+)?"
 
 
@@ -28,11 +29,14 @@ class BooleanForm:
 class SerialForm:
     """A spreadsheet's count of days, as a date that lost its format shows."""
 
-    sql_type: str = "TIMESTAMP"
+    sql_type: str
+    written: DateForm | None  # of the column's other cells
 
     def sql(self, cell: str) -> str:
         moment = f"TIMESTAMP '1899-12-30' + to_seconds(round(CAST({cell} AS DOUBLE) * 86400))"
-        return f"CASE WHEN regexp_full_match({cell}, '{_SERIAL}') THEN {moment} END"
+        pattern = _DAYS if self.sql_type == "DATE" else _SERIAL
+        other = self.written.sql(cell) if self.written else "NULL"
+        return f"CASE WHEN regexp_full_match({cell}, '{pattern}') THEN {moment} ELSE {other} END"
 
 
 Form = NumberForm | DateForm | BooleanForm | SerialForm
@@ -105,9 +109,18 @@ def _form(values: list[str], habits: Habits, wanted: str | None) -> Form | None:
         if date := dates.date_form(values, habits.order, asked=bool(wanted or habits.order)):
             return date
         if wanted:
-            return SerialForm() if all(re.fullmatch(_SERIAL, text) for text in values) else None
+            return _serial_form(values, habits)
     words = len(_FALSE) if wanted else 1
     return BooleanForm(words) if all(text.lower() in _TRUE[:words] + _FALSE[:words] for text in values) else None
+
+
+def _serial_form(values: list[str], habits: Habits) -> SerialForm | None:
+    others = [text for text in values if not re.fullmatch(_SERIAL, text)]
+    written = dates.date_form(others, habits.order, asked=True) if others else None
+    if others and (not written or written.doubt or written.sql_type.endswith("ZONE")):
+        return None
+    days = all(re.fullmatch(_DAYS, text) for text in set(values) - set(others))
+    return SerialForm("DATE" if days and (not written or written.sql_type == "DATE") else "TIMESTAMP", written)
 
 
 def cell_kind(text: str) -> str:

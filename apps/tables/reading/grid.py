@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from apps.tables import parquet
-from apps.tables.reading import edges
+from apps.tables.reading import edges, totals
 from apps.tables.reading.body import Body
 from apps.tables.reading.conversion import Conversion, TextColumn
 from apps.tables.reading.header import Head, Row, column_names
@@ -72,24 +72,21 @@ class GridReader:
         if self.reading.format == "csv":
             self.names = [re.sub(r"^'(?='*[-=+@])", "", name) for name in self.names]
         self.width = max(map(len, self.header_rows), default=0)
-        if any(map(edges.is_subtotal, first[header.end :])):
-            self.reading.note(
-                "There are subtotal rows among the data. Filter them out before adding up.",
-                "데이터 사이에 소계 행이 있습니다. 합산하기 전에 걸러 내세요.",
-            )
         try:
-            return self._read_directly(first[header.end :])
+            table = self._read_directly(first[header.end :])
         except (Irregular, duckdb.InvalidInputException, duckdb.ConversionException):
-            return self._read_row_by_row(trim=not self.options.keep_totals)
+            table = self._read_row_by_row(trim_totals=not self.options.keep_totals)
+        note_columns(list(self.columns.values()), self.reading)
+        return table
 
     def _read_directly(self, sample: list[Row]) -> Relation:
-        if not self.width or any(len(row) != self.width for row in sample) or not sample or edges.is_total(sample[0]):
+        if not self.width or any(len(row) != self.width for row in sample) or not sample or totals.is_total(sample[0]):
             raise Irregular
         if not (shortcut := self.grid.shortcut(self.start, self.width)):
             raise Irregular
         staged, tail = shortcut
         written = [row for row in tail if not edges.is_blank(row)]
-        if not written or edges.is_total(written[-1]) or edges.footnotes_start(tail, self.head) < len(tail):
+        if not written or totals.is_total(written[-1]) or edges.footnotes_start(tail, self.head) < len(tail):
             raise Irregular
         # Blank rows and repeats of the header are rare, and are left to the slower way.
         cells = ", ".join(f"c{index}" for index in range(self.width))
@@ -98,25 +95,46 @@ class GridReader:
             f"CASE WHEN c0 > ' ~' AND c0 <> '{first_name}' THEN true WHEN coalesce({cells}) IS NULL THEN false "
             f"WHEN c0 = '{first_name}' OR trim(concat({cells})) = '' THEN error('irregular') ELSE true END"
         )
-        table = self._convert(f"(FROM {staged.sql} WHERE {check})", self.width, sample)[0]
+        table = self._convert(f"(FROM {staged.sql} WHERE {check})", self.width, sample)
         if parquet.count(self.box, table) < sum(not edges.is_blank(row) for row in sample):
             raise Irregular  # DuckDB skipped more than the header, as it does when it mistakes the line ends
+        if self._subtotals(table):
+            raise Irregular
         return table
 
-    def _read_row_by_row(self, trim: bool, trim_totals: bool = True) -> Relation:
+    def _subtotals(self, table: Relation) -> set[int]:
+        """The positions of those to leave out."""
+        labelled, add_up = (set(), False) if self.options.keep_totals else totals.subtotal_rows(self.box, table)
+        if add_up:
+            self.reading.note(
+                f"Left out {len(labelled):,} subtotal rows, each the sum of its group. “Keep total rows” keeps them.",
+                f"각 그룹의 합인 소계 행 {len(labelled):,}개를 뺐습니다. 남기려면 “합계 행과 각주 유지”를 켜세요.",
+            )
+        elif labelled:
+            self.reading.note(
+                "Some rows are labelled as subtotals but are not all the sums of their groups. They are kept.",
+                "소계로 표시된 행 중에 그룹의 합과 다른 것이 있어 모두 그대로 두었습니다.",
+            )
+        return labelled if add_up else set()
+
+    def _read_row_by_row(self, trim_totals: bool, subtotals: set[int] | None = None) -> Relation:
         body = Body(self.head, self.header_rows, self.names, self.width, self.reading, self.grid.ragged_is_wrong)
-        rows = body.rows(self.grid.rows(self.start), self.start, trim, trim and trim_totals)
+        rows = body.rows(self.grid.rows(self.start), self.start, not self.options.keep_totals, trim_totals)
+        if subtotals:
+            rows = (row for position, row in enumerate(rows) if position not in subtotals)
         sample = list(itertools.islice(rows, SAMPLE_ROWS))
         staged = stage(self.box, itertools.chain(sample, rows), self.width)
-        table, columns = self._convert(staged.sql, staged.width, sample)
+        table = self._convert(staged.sql, staged.width, sample)
+        if subtotals is None and (subtotals := self._subtotals(table)):
+            return self._read_row_by_row(trim_totals, subtotals)
         for row in body.totals:
             shown = listed([" ".join(filter(None, row))])
-            if not edges.adds_up(self.box, table, columns, row):
+            if not totals.adds_up(self.box, table, self.columns, row):
                 self.reading.note(
                     f"The row {shown} is labelled as a total but is not the sum of the others. It is kept.",
                     f"{shown} 행은 합계로 표시되어 있지만 나머지 행의 합과 달라 그대로 두었습니다.",
                 )
-                return self._read_row_by_row(trim, trim_totals=False)
+                return self._read_row_by_row(trim_totals=False)
         for row in body.totals:
             shown = listed([" ".join(filter(None, row))])
             self.reading.note(
@@ -125,7 +143,7 @@ class GridReader:
             )
         return table
 
-    def _convert(self, source: str, width: int, sample: list[Row]) -> tuple[Relation, dict[int, TextColumn]]:
+    def _convert(self, source: str, width: int, sample: list[Row]) -> Relation:
         given = [*self.names, *[""] * width][:width]
         nameless = [index for index, name in enumerate(given) if not name]
         if nameless:
@@ -136,7 +154,7 @@ class GridReader:
                 if not has
             ]
         kept = [index for index in range(width) if index not in nameless] or [0]
-        columns = {
+        self.columns = {
             index: TextColumn(
                 name,
                 f"c{index}",
@@ -146,7 +164,7 @@ class GridReader:
             )
             for index, name in zip(kept, unique_names(given[index] for index in kept), strict=True)
         }
-        return convert(self.box, source, list(columns.values()), self.options, self.reading), columns
+        return convert(self.box, source, list(self.columns.values()), self.options, self.reading)
 
 
 def convert(box: Sandbox, source: str, columns: list[TextColumn], options: ReadOptions, reading: Reading) -> Relation:
@@ -158,6 +176,4 @@ def convert(box: Sandbox, source: str, columns: list[TextColumn], options: ReadO
         selected = ", ".join(f"{column.sql} AS {quote(column.name)}" for column in columns)
         return parquet.copy(box, f"SELECT {selected} FROM {source}", {each.name: each.sql_type for each in columns})
 
-    table = Conversion(source, columns, options.decimal, options.date_order, reading.delimiter).run(box, write)
-    note_columns(columns, reading)
-    return table
+    return Conversion(source, columns, options.decimal, options.date_order, reading.delimiter).run(box, write)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from apps.tables.reading.cells import tidy
 from apps.tables.reading.forms import cell_kind
+from apps.tables.reading.options import listed, unreadable
 
 Row = list[str]
 MOST_HEADER_ROWS = 4
@@ -16,6 +17,7 @@ _UNIT = re.compile(
     r"|(\S+ )?(eur|usd|krw|pcs|units?)",
     re.IGNORECASE,
 )
+_HANGUL = re.compile("[가-힣]")
 _REMARK = re.compile(r"[#※*(\[<]|.*(:|단위)")
 
 
@@ -59,6 +61,11 @@ class Head:
                 skip += 1
             count = self._count(skip)
         return Header(skip, count)
+
+    def stands_alone(self, column: int) -> bool:
+        """Whether a row between rows of data has a value in this column and no other."""
+        data = [index for index in range(len(self.rows)) if self._is_data(index)]
+        return bool(data) and [column] in self.filled[data[0] : data[-1]]
 
     def _top(self) -> int:
         written = [index for index, filled in enumerate(self.filled) if filled]
@@ -159,7 +166,32 @@ class Head:
         if any(column in labelled for column in spanned):
             return len(labelled) * 2 > len(self.typed) and (repeats or len(set(labels)) > 1)
         is_units = all(_UNIT.fullmatch(label) for label in labels)
-        return bool(labels) and repeats and (is_units or bool(others) or len(set(labels)) > 1)
+        if labels and repeats and (is_units or others or len(set(labels)) > 1):
+            return True
+        return self._names_all_again(index)
+
+    def _names_all_again(self, index: int) -> bool:
+        """Whether it is a second set of names, such as translations or codes, and not a row with no figures yet."""
+        row, above, filled = self.rows[index], self.rows[index - 1], self.filled[index]
+        later = {cell for lower in self.rows[index + 1 :] for cell in lower}
+        if (
+            filled != self.filled[index - 1]
+            or any(self.kinds[index][column] != "text" for column in [*filled, *self.typed])
+            or len({row[column] for column in filled} - later) < len(filled)
+        ):
+            return False
+        korean_above, korean, korean_below = (bool(_HANGUL.search("".join(cells))) for cells in (above, row, later))
+        if len(self.typed) == 1:
+            return korean_above and korean_below and not korean
+        if len(self.typed) > 2 or korean_above != korean:
+            return True
+        raise unreadable(
+            f"Row {index + 1} ({listed(filter(None, row))}) has words in the columns of numbers or dates. "
+            "Set “Header rows” (header_rows) to take it into the header, or to keep it as data.",
+            f"{index + 1}번째 행({listed(filter(None, row))})은 숫자나 날짜 열에 글자가 있어 머리글인지 데이터인지 "
+            "알 수 없습니다. “머리글 행 수”(header_rows)를 지정하세요.",
+            "header_rows",
+        )
 
     def _merged_look(self, index: int) -> bool:
         """Among text, only the shape of merged cells tells: this row has gaps where every row below has none."""

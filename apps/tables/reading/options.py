@@ -55,8 +55,8 @@ class ReadOptions(NodeParams):
         False,
         advanced=True,
         help=(
-            "Otherwise a first or last row that adds up the others is left out, so that no sum counts it twice.",
-            "끄면 나머지 행의 합인 첫 행이나 마지막 행을 빼서 합계가 두 배가 되지 않게 합니다.",
+            "Otherwise a total or subtotal row that adds up others is left out, so that no sum counts it twice.",
+            "끄면 다른 행의 합인 합계·소계 행을 빼서 합계가 두 배가 되지 않게 합니다.",
         ),
     )
     types: dict[str, ColumnType] = param(("Column types", "열 형식"), {}, widget="column_types", advanced=True)

@@ -8,7 +8,7 @@ from apps.tables.reading.numbers import NumberForm
 from apps.tables.reading.options import Reading, listed
 
 MOST_ODD_COLUMNS = 10
-_CODED_DATE = r"[34]\d{4}(\.\d+)?|(19|20)\d\d[01]\d[0-3]\d"
+_MAYBE_DATE = re.compile(r"(?i)date|day|due|ed$|[ _](at|on)$|일$")
 
 
 def note_columns(columns: Sequence[TextColumn], reading: Reading) -> None:
@@ -33,8 +33,12 @@ def note_columns(columns: Sequence[TextColumn], reading: Reading) -> None:
                 f"Removed “{unit}” from the amounts in {names}.", f"{names} 열의 금액에서 “{unit}”을(를) 뗐습니다."
             )
     for column in columns:
-        coded = column.all_match(_CODED_DATE)
-        if coded and not column.wanted and re.search(r"(?i)date|day|일자|날짜|일시|[가-힣]일$", column.name):
+        if column.has_coded_dates and column.sql_type in ("DATE", "TIMESTAMP"):
+            reading.note(
+                f"Read numbers such as {min(column.seen)} in “{column.name}” as dates.",
+                f"“{column.name}” 열의 {min(column.seen)} 같은 숫자를 날짜로 읽었습니다.",
+            )
+        elif not column.wanted and column.all_match(r"4[2-7]\d{3}") and _MAYBE_DATE.search(column.name):
             reading.note(
                 f"Column “{column.name}” holds numbers such as {min(column.seen)}. If they are dates, change its type.",
                 f"“{column.name}” 열에는 {min(column.seen)} 같은 숫자가 있습니다. 날짜라면 형식을 바꾸세요.",
