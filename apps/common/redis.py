@@ -23,6 +23,7 @@ def redis_client() -> "Redis":
         timeout=5,
         socket_timeout=5,
         socket_connect_timeout=1,
+        health_check_interval=30,  # or a subscription would never notice that a firewall had dropped it
         retry=Retry(NoBackoff(), 1),
     )
     return Redis(connection_pool=pool)

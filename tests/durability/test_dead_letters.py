@@ -89,3 +89,23 @@ def test_queues_that_an_operator_declared_are_used_as_they_are(install):
             )
 
     assert xgen.start("web", "worker").client().outputs(Flow().output(a=1)) == {"a": 1}
+
+
+@pytest.mark.profile("cluster")
+def test_runs_go_on_after_the_queues_time_limit_changes_and_after_they_are_deleted(install):
+    xgen = install("web", "worker")
+    workflow = xgen.client().publish(Flow().output(ok=True))
+    assert xgen.client().outputs(workflow) == {"ok": True}
+    xgen.stop()
+    for process in xgen.web, xgen.worker:
+        process.popen["env"]["XGEN_QUEUE_TTL_SECONDS"] = "7200"
+    xgen.start("web", "worker")
+    assert xgen.client().outputs(workflow) == {"ok": True}
+
+    channel = channel_to(xgen)
+    with channel.connection:
+        for queue in "interactive", "interactive.XQ":
+            channel.queue_delete(f"{xgen.env['XGEN_NAMESPACE']}.{queue}")
+
+    assert xgen.client().outputs(workflow) == {"ok": True}
+    assert dead_messages(xgen, "interactive") == 0

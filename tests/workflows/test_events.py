@@ -1,7 +1,8 @@
 import pytest
+import redis
 from websockets.exceptions import InvalidStatus
 
-from tests.harness import Flow, Reply
+from tests.harness import Flow, Reply, wait_until
 
 
 def held_flow(server):
@@ -86,3 +87,13 @@ def test_the_socket_needs_permission_and_our_own_origin(xgen, api):
     ]:
         with pytest.raises(InvalidStatus), client.websocket(path, **options):
             pass
+
+
+@pytest.mark.profile("cluster")
+def test_redis_keeps_no_event_for_ever(xgen, api):
+    assert list(api.events(api.start(Flow().output(salary=1))))[-1]["event"] == "done"
+
+    with redis.Redis.from_url(xgen.env["REDIS_URL"]) as client:
+        live = f"{xgen.env['XGEN_NAMESPACE']}:events"
+        wait_until(lambda: client.exists(live))
+        assert [key for key in client.scan_iter(f"{live}*") if client.ttl(key) == -1] == []

@@ -36,9 +36,11 @@ def redis() -> Iterator[str]:
     from redis import Redis
 
     with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=5, socket_timeout=5) as client:
-        version = client.info("server")["redis_version"]
-    if int(version.split(".")[0]) < 7:
-        yield f"Redis is version {version}. Use 7 or newer."
+        server = client.info("server")
+    if int(server["redis_version"].split(".")[0]) < 7:
+        yield f"Redis is version {server['redis_version']}. Use 7 or newer."
+    if server.get("redis_mode", server.get("server_mode")) == "cluster":
+        yield "Redis is in cluster mode, which refuses the scripts that publish events. Use one primary."
 
 
 def rabbitmq() -> Iterator[str]:

@@ -10,7 +10,7 @@ from django.conf import settings
 from dramatiq import Broker, BrokerError, Message
 from dramatiq.brokers.rabbitmq import RabbitmqBroker
 from dramatiq.common import xq_name
-from pika.exceptions import AMQPError
+from pika.exceptions import AMQPError, ChannelClosedByBroker
 
 from apps.common.errors import TransientError
 
@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 DEAD_LETTER_EXCHANGE = f"{settings.NAMESPACE}.dead"
 DEAD_LETTER_TTL_MS = 7 * 86_400_000
 QUIET_SECONDS = 2  # after a failure, messages are dropped for this long, and the sweeper sends them again
+NOT_FOUND = 404
 FAILURES = (BrokerError, AMQPError, OSError)
 
 
@@ -49,22 +50,30 @@ class RunBroker(RabbitmqBroker):
             self.emit_after("declare_queue", queue_name)
         if ensure and queue_name in self.queues_pending:
             self.depth(queue_name)
-            if not settings.QUEUES_PREDECLARED:
-                self.channel.exchange_declare(DEAD_LETTER_EXCHANGE, "direct", durable=True)
-                self.channel.queue_bind(xq_name(queue_name), DEAD_LETTER_EXCHANGE, xq_name(queue_name))
             self.queues_pending.discard(queue_name)
 
     def depth(self, queue: str) -> tuple[int, int]:
-        """Declaring a queue tells its length. With queues that an operator declared, this only looks."""
+        """Of the queue and of its dead letters. Either is made if it is missing."""
         try:
-            ready, dead = (
-                self.channel.queue_declare(name, settings.QUEUES_PREDECLARED, durable=True, arguments=arguments)
-                for name, arguments in topology(queue).items()
-            )
+            ready, dead = (self._length(name, arguments) for name, arguments in topology(queue).items())
         except FAILURES:
             del self.connection
             raise
-        return ready.method.message_count, dead.method.message_count
+        return ready, dead
+
+    def _length(self, queue: str, arguments: dict[str, Any]) -> int:
+        """A queue that exists is used as it is: RabbitMQ refuses to declare it again with another TTL."""
+        try:
+            return self.channel.queue_declare(queue, passive=True).method.message_count
+        except ChannelClosedByBroker as error:
+            if error.reply_code != NOT_FOUND or settings.QUEUES_PREDECLARED:
+                raise
+        del self.channel
+        self.channel.exchange_declare(DEAD_LETTER_EXCHANGE, "direct", durable=True)
+        self.channel.queue_declare(queue, durable=True, arguments=arguments)
+        if "x-dead-letter-exchange" not in arguments:
+            self.channel.queue_bind(queue, DEAD_LETTER_EXCHANGE, queue)
+        return 0
 
 
 class RabbitQueues:

@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 KEPT_RUNNING_SECONDS = 3600
 LIVE_ENTRIES = 2000
+LIVE_SECONDS = 30  # they hold runs' outputs, which must not outlast the runs
 
 # An entry's id is its last event's number, so Redis itself refuses the events of a worker that was replaced.
 _PUBLISH = f"""
@@ -26,7 +27,11 @@ for i = 2, #KEYS do
     live[#live + 1], live[#live + 2] = run, events
   end
 end
-if #live > 0 then redis.call('XADD', KEYS[1], 'MAXLEN', '~', {LIVE_ENTRIES}, '*', unpack(live)) end
+if #live > 0 then
+  local id = redis.call('XADD', KEYS[1], 'MAXLEN', '~', {LIVE_ENTRIES}, '*', unpack(live))
+  redis.call('XTRIM', KEYS[1], 'MINID', string.format('%.0f', string.match(id, '%d+') - {LIVE_SECONDS * 1000}))
+  redis.call('EXPIRE', KEYS[1], {LIVE_SECONDS})
+end
 """
 RUNS_PER_CALL = 500
 
