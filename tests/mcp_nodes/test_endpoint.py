@@ -21,9 +21,10 @@ def test_a_published_workflow_is_a_tool(api, mode):
     workflow = api.publish({**flow, "name": "인사 보고서"})
 
     tool = tools_of(api, mode=mode)[f"workflow_{workflow}"]
-    result = over_mcp(api, lambda session: session.call_tool(tool.name, {"이름": "민아", "n": 0.1}), mode=mode)
+    result = over_mcp(api, lambda session: session.call_tool(tool.name, {"argument_1": "민아", "n": 0.1}), mode=mode)
 
-    assert (tool.title, tool.input_schema["required"]) == ("인사 보고서", ["이름", "n"])
+    assert (tool.title, tool.input_schema["required"]) == ("인사 보고서", ["argument_1", "n"])
+    assert tool.input_schema["properties"]["argument_1"]["description"] == "이름."
     assert result.structured_content["outputs"] == {"text": "민아님", "twice": 0.2}
     assert api.call("GET", f"/runs/{result.structured_content['id']}")["trigger"] == "mcp"
 

@@ -9,12 +9,13 @@ from apps.accounts.access import permitted
 from apps.accounts.models import User
 from apps.common.api import Body
 from apps.common.db import db
+from apps.mcp_nodes.argument_names import with_aliases, with_real_names
 from apps.mcp_nodes.endpoint.calls import Builtin, Call
 from apps.mcp_nodes.input_schema import input_schema
 from apps.workflows.models import Workflow
 from apps.workflows.runtime.following import wait_for_run
 from apps.workflows.runtime.plans import target_of
-from apps.workflows.runtime.submission import start_run
+from apps.workflows.runtime.submission import published, start_run
 from apps.workflows.runtime.visibility import fetch_run
 
 PREFIX = "workflow_"  # and the id, so that a tool's name outlives a renaming
@@ -22,25 +23,26 @@ WAIT_SECONDS = 50  # clients commonly give up after 60
 
 
 def workflow_tools(user: User) -> list[Tool]:
-    published = permitted(user, "use", Workflow).filter(published__isnull=False, temporary=False)
-    targets = [target_of(version) for version in published.order_by("pk").values_list("published_id", flat=True)]
+    usable = permitted(user, "use", Workflow).filter(published__isnull=False, temporary=False)
+    targets = [target_of(version) for version in usable.order_by("pk").values_list("published_id", flat=True)]
     return [
         Tool(
             name=PREFIX + target.workflow_id,
             title=target.name,
             # Many clients show a model only the name and the description.
             description=f"Run the workflow “{target.name}”. {target.plan.document.description}".strip(),
-            input_schema=input_schema(target.inputs),
+            input_schema=with_aliases(input_schema(target.inputs)),
         )
         for target in targets
     ]
 
 
 async def run_workflow(tool_name: str, call: Call) -> dict[str, Any]:
+    target = await published(call.user.pk, tool_name.removeprefix(PREFIX))
     run = await start_run(
         call.user,
-        tool_name.removeprefix(PREFIX),
-        call.arguments,
+        target.workflow_id,
+        with_real_names(input_schema(target.inputs), call.arguments),
         trigger="mcp",
         interaction_id=call.interaction_id,
         wait=WAIT_SECONDS,

@@ -118,6 +118,14 @@ export function ServerForm({ server, onSaved }: { server?: Server; onSaved(): vo
           </Group>
         </Disclosure>
         <ErrorAlert error={save.error} />
+        {save.isPending && kind !== "http" && (
+          <Text size="sm" c="dimmed" role="status">
+            {t(
+              "Starting it. The first time, a download may take a minute.",
+              "시작하는 중입니다. 처음에는 내려받느라 1분쯤 걸릴 수 있습니다.",
+            )}
+          </Text>
+        )}
         <Button type="submit" loading={save.isPending}>
           {t("Connect and save", "연결하고 저장")}
         </Button>

@@ -11,6 +11,7 @@ import { ServerForm } from "./ServerForm";
 import { useServers, type Server } from "./servers";
 
 function OwnEndpoint() {
+  const xgen = { type: "http", url: `${location.origin}/mcp`, headers: { Authorization: "Bearer TOKEN" } };
   return (
     <Paper withBorder p="md">
       <Title order={2} mb={4}>
@@ -26,6 +27,15 @@ function OwnEndpoint() {
           {t("Create a token", "토큰 만들기")}
         </Anchor>
       </Text>
+      <Text size="sm" mt="xs" mb={4}>
+        {t(
+          "Put this in the client's settings, with your token for TOKEN.",
+          "클라이언트 설정에 아래 내용을 넣고 TOKEN을 내 토큰으로 바꾸세요.",
+        )}
+      </Text>
+      <Code block style={{ whiteSpace: "pre-wrap" }}>
+        {JSON.stringify({ mcpServers: { xgen } })}
+      </Code>
     </Paper>
   );
 }
