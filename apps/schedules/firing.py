@@ -31,8 +31,9 @@ async def _submit(slot: Slot) -> None:
     schedule, key = slot.schedule, f"slot:{slot.schedule_id}:{slot.at}"
     assert slot.caller is not None
     try:
+        zone = await db(lambda: str(schedule.timing.zone))
         run = await start_run(
-            slot.caller, schedule.workflow_id, schedule.inputs, trigger="schedule", idempotency_key=key
+            slot.caller, schedule.workflow_id, schedule.inputs, trigger="schedule", idempotency_key=key, zone=zone
         )
     except UserError as error:
         if error.code == "run.key_reused":  # it did start, and the inputs were edited before that was recorded

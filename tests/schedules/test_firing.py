@@ -156,3 +156,15 @@ def test_a_cron_schedule_fires_at_the_time_it_announced(api, add_schedule):
     time.sleep(60 - time.time() % 60)
 
     assert wait_for_slots(api, schedule, "started")[0]["at"] == schedule["next_runs"][0]
+
+
+@pytest.mark.profile("embedded")
+def test_a_scheduled_run_tells_the_time_in_its_schedules_zone(api, add_schedule):
+    workflow = api.publish(Flow().output(now="{{ now() }}"))
+    schedule = add_schedule(workflow, every=1, timezone="Pacific/Honolulu")
+    fired = wait_for_slots(api, schedule, "started")[0]["run"]
+    pause(api, schedule)
+
+    runs = [fired, api.call("POST", f"/schedules/{schedule['id']}/run"), api.start(workflow)]
+
+    assert [api.wait(run)["outputs"]["now"][-6:] for run in runs] == ["-10:00", "-10:00", "+09:00"]

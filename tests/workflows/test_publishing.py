@@ -27,7 +27,7 @@ def test_what_a_workflow_names_but_its_author_lacks_is_flagged_and_stops_a_publi
         .add("sign", "approval", title="OK?", approvers=[mina.username, "gone"])
     )
 
-    made = mina.call("POST", "/workflows", flow)
+    made = mina.call("POST", "/workflows", flow | {"settings": {"on_failure": {"connection": "gone"}}})
     refused = mina.post(f"/workflows/{made['id']}/publish")
 
     assert problems(made["validation"]) == [
@@ -40,6 +40,7 @@ def test_what_a_workflow_names_but_its_author_lacks_is_flagged_and_stops_a_publi
         ("agent", "connection", "model.no_connection"),
         ("agent", "tools.1.collection", "search.unknown_collection"),
         ("sign", "approvers", "invalid"),
+        (None, "on_failure", "connection.not_found"),
     ]
     assert (refused.status_code, problems(refused.json())) == (422, problems(made["validation"]))
 

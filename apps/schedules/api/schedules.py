@@ -77,7 +77,8 @@ def delete_schedule(request: Request, schedule_id: str) -> None:
 @router.post("/schedules/{schedule_id}/run", response=RunOut)
 async def run_schedule_now(request: Request, schedule_id: str) -> dict[str, Any]:
     schedule = await db(editable, request.auth, Schedule, schedule_id)
-    return await start_run(request.auth, schedule.workflow_id, schedule.inputs, trigger="schedule")
+    zone = await db(lambda: str(schedule.timing.zone))
+    return await start_run(request.auth, schedule.workflow_id, schedule.inputs, trigger="schedule", zone=zone)
 
 
 @router.get("/schedules/{schedule_id}/slots", response=Page[SlotOut])

@@ -26,7 +26,7 @@ def _sound_draft(user: User, workflow_id: str) -> Target:
     target = draft_target(fetch(user, "edit", Workflow, pk=workflow_id), user.pk)
     missing = dependencies.missing(target.plan, user.pk, workflow_id)
     # Where the error port is wired, the author has said how the run goes on without it.
-    unhandled = [problem for problem in missing if not target.plan.nodes[problem.node or ""].catches]
+    unhandled = [problem for problem in missing if not (problem.node and target.plan.nodes[problem.node].catches)]
     if problems := target.plan.problems + unhandled:
         raise Problems(problems)
     return target

@@ -28,11 +28,12 @@ class Params(NodeParams):
     )
     query: dict[str, Any] = param(("Query parameters", "쿼리 매개변수"), {}, widget="key_value")
     headers: dict[str, Any] = param(("Headers", "헤더"), {}, widget="key_value", embed="header")
-    body_type: Literal["auto", "form", "multipart", "xml", "file"] = param(
+    body_type: Literal["auto", "json", "form", "multipart", "xml", "file"] = param(
         ("Send as", "전송 형식"),
         "auto",
         choices={
             "auto": ("JSON or text", "JSON 또는 텍스트"),
+            "json": ("Fields, as JSON", "필드를 JSON으로"),
             "form": ("Form", "폼"),
             "multipart": ("Form with files", "파일이 있는 폼"),
             "xml": ("XML", "XML"),
@@ -49,7 +50,7 @@ class Params(NodeParams):
         show_if={**WITH_BODY, "body_type": ["auto"]},
     )
     form: dict[str, Any] = param(
-        ("Form fields", "폼 필드"), {}, widget="key_value", show_if={**WITH_BODY, "body_type": ["form", "multipart"]}
+        ("Fields", "필드"), {}, widget="key_value", show_if={**WITH_BODY, "body_type": ["json", "form", "multipart"]}
     )
     xml: str = param(("XML", "XML"), "", widget="textarea", embed="html", show_if={**WITH_BODY, "body_type": ["xml"]})
     file: File | str | None = param(("File", "파일"), None, widget="file", show_if={**WITH_BODY, "body_type": ["file"]})

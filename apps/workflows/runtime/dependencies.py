@@ -27,6 +27,14 @@ def missing(plan: Plan, user_id: int, workflow_id: str) -> list[UserError]:
             if problem := copy(verdicts[key]):
                 problem.node, problem.field = node.id, field
                 problems.append(problem)
+    if alert := plan.document.settings.on_failure:
+        for widget, name in (("connection", alert.connection), ("workflow", alert.workflow)):
+            if name and name != workflow_id and (lack := _verdict(widget, user_id, name, {})):
+                english, korean = (
+                    f"The failure alert cannot go out. {lack.message}",
+                    f"실패 알림을 보낼 수 없습니다. {lack.ko}",
+                )
+                problems.append(UserError(english, ko=korean, code=lack.code, field="on_failure"))
     return problems
 
 

@@ -44,11 +44,12 @@ async def start_run(
     trigger: str,
     idempotency_key: str | None = None,
     interaction_id: str | None = None,
+    zone: str | None = None,
     wait: float = 0,
 ) -> dict[str, Any]:
     """Run the published version, and wait up to `wait` seconds for its end. The same key gives the same run."""
     target = await published(user.pk, workflow_id)
-    options = {"interaction_id": interaction_id} if interaction_id else {}
+    options = {name: value for name, value in (("interaction_id", interaction_id), ("zone", zone)) if value}
     checked = await checked_inputs(target, user.pk, inputs)
     return await Submission(target, user.pk, checked, trigger, options, idempotency_key).submit(wait)
 

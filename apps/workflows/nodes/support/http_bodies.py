@@ -42,6 +42,8 @@ async def encode_body(params: "Params", request: "Request", files: Files) -> tup
     data: Any
     if params.method in ("GET", "HEAD") or (params.body_type == "auto" and request.body in (None, "")):
         data, content_type = None, ""
+    elif params.body_type == "json":
+        data, content_type = exact_json.dump_bytes(await with_all_rows(form, files, "form")), "application/json"
     elif params.body_type == "multipart":
         data = await _multipart(form, files)
         content_type = stated = data.content_type  # it names the boundary

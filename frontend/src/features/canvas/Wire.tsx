@@ -1,6 +1,7 @@
 import { BaseEdge, getBezierPath, type EdgeProps } from "@xyflow/react";
 import { memo } from "react";
 import { DEFAULT_PORT, ERROR_PORT, portOf } from "@/graph/document";
+import { CARD, GAP } from "@/graph/geometry";
 import { t } from "@/i18n";
 import { formatRows } from "@/i18n/format";
 import { rowCount, useCanvas, useStage } from "./context";
@@ -23,11 +24,23 @@ function WireButton({ x, label, path, onClick }: { x: number; label: string; pat
   );
 }
 
+const ARCH = 96;
+
+/** A long, level wire would pass behind the nodes between its ends and seem to be theirs, so it arches over them. */
+function pathOf(props: EdgeProps<WireEdge>): [path: string, labelX: number, labelY: number, ...unknown[]] {
+  const { sourceX, sourceY, targetX, targetY } = props;
+  if (targetX - sourceX < CARD.width + 2 * GAP.x - 20 || Math.abs(targetY - sourceY) > CARD.height / 2)
+    return getBezierPath(props);
+  const controls = `${sourceX + GAP.x},${sourceY - ARCH} ${targetX - GAP.x},${targetY - ARCH}`;
+  const path = `M${sourceX},${sourceY} C${controls} ${targetX},${targetY}`;
+  return [path, (sourceX + targetX) / 2, (sourceY + targetY) / 2 - ARCH * 0.75];
+}
+
 export const Wire = memo((props: EdgeProps<WireEdge>) => {
   const { edge, last, mark } = props.data!;
   const { actions } = useCanvas();
   const { stage, stale } = useStage(edge.from, last);
-  const [path, x, y] = getBezierPath(props);
+  const [path, x, y] = pathOf(props);
   const port = portOf(edge);
   const hasLeft = stage?.status === "succeeded" || stage?.status === "failed";
   const ports = stage?.ports?.length ? stage.ports : stage?.status === "succeeded" ? [DEFAULT_PORT] : [];

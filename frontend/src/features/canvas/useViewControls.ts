@@ -7,7 +7,7 @@ import type { Picture } from "./toFlow";
 
 export const FIT = { maxZoom: 1, padding: "56px" } as const;
 const LEGIBLE_ZOOM = 0.55;
-const MARGIN = { x: 46, top: 44, bottom: 46 };
+const MARGIN = { left: 46, right: 100, top: 44, bottom: 46 };
 
 /** How far to move a span so that it lies within bounds; its beginning wins if it is too long. */
 function nudge(from: number, to: number, low: number, high: number): number {
@@ -26,7 +26,7 @@ export function useReveal(frame: RefObject<HTMLElement | null>, picture: Picture
     const centred: Point = { x: (width - box.width) / 2 - box.x, y: (height - box.height) / 2 - box.y };
     const { x, y } = zoom === view.zoom ? view : centred;
     const [left, top] = [box.x * zoom + x, box.y * zoom + y];
-    const dx = nudge(left, left + box.width * zoom, MARGIN.x, width - MARGIN.x);
+    const dx = nudge(left, left + box.width * zoom, MARGIN.left, width - MARGIN.right);
     const dy = nudge(top, top + box.height * zoom, MARGIN.top, height - MARGIN.bottom);
     if (dx || dy || zoom !== view.zoom)
       void flow.setViewport({ x: x + dx, y: y + dy, zoom }, { duration: 160, interpolate: "linear" });
@@ -34,8 +34,8 @@ export function useReveal(frame: RefObject<HTMLElement | null>, picture: Picture
 
   useEffect(() => {
     if (!request) return;
-    // By the next frame, the panels that opened with it have taken their room.
-    const waiting = requestAnimationFrame(() => reveal(request.id));
+    // In the first frame, the panels that opened with it take their room and `useKeepInView` moves the canvas.
+    let waiting = requestAnimationFrame(() => (waiting = requestAnimationFrame(() => reveal(request.id))));
     return () => cancelAnimationFrame(waiting);
   }, [request, reveal]);
 }

@@ -40,7 +40,14 @@ function Problems() {
         {problems.slice(0, 50).map((problem, index) => {
           const node = findNode(document, problem.node);
           return (
-            <Menu.Item key={index} onClick={() => editor.open(node?.id ?? null)}>
+            <Menu.Item
+              key={index}
+              onClick={() =>
+                problem.field === "on_failure"
+                  ? editor.store.setState({ panel: "settings" })
+                  : editor.open(node?.id ?? null)
+              }
+            >
               <b>{node && nodeTitle(types, node)}</b> {problemText(problem)}
             </Menu.Item>
           );

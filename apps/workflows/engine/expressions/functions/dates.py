@@ -3,6 +3,7 @@
 import calendar
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -11,6 +12,8 @@ from apps.workflows.engine.expressions.functions.registry import function
 from apps.workflows.engine.expressions.values import Number, problem, tidy
 
 DEFAULT_ZONE = "Asia/Seoul"
+# A scheduled run keeps its schedule's calendar: at 18:00 on Berlin's last day of the month, Seoul's next has begun.
+run_zone = ContextVar("run_zone", default=DEFAULT_ZONE)
 
 
 def zone_named(name: str) -> ZoneInfo:
@@ -50,16 +53,20 @@ def _written_like(original: str, moment: datetime) -> str:
     return moment.date().isoformat() if len(original.strip()) <= len("2026-03-04") else moment.isoformat()
 
 
-@function("그 시간대의 현재 시각입니다.", 'ends_with(now("Asia/Seoul"), "+09:00")', True)
-def now(zone: str = DEFAULT_ZONE) -> str:
-    """The time now, in a zone."""
-    return datetime.now(zone_named(zone)).isoformat(timespec="seconds")
+@function(
+    "그 시간대의 현재 시각입니다. 기본은 일정의 시간대, 없으면 서울입니다.",
+    'ends_with(now("Asia/Seoul"), "+09:00")',
+    True,
+)
+def now(zone: str = "") -> str:
+    """The time now, in a zone: by default the schedule's, or else Seoul's."""
+    return datetime.now(zone_named(zone or run_zone.get())).isoformat(timespec="seconds")
 
 
-@function("그 시간대의 오늘 날짜입니다.", 'today() > "2026-01-01"', True)
-def today(zone: str = DEFAULT_ZONE) -> str:
-    """Today's date, in a zone."""
-    return datetime.now(zone_named(zone)).date().isoformat()
+@function("그 시간대의 오늘 날짜입니다. 기본은 일정의 시간대, 없으면 서울입니다.", 'today() > "2026-01-01"', True)
+def today(zone: str = "") -> str:
+    """Today's date, in a zone: by default the schedule's, or else Seoul's."""
+    return datetime.now(zone_named(zone or run_zone.get())).date().isoformat()
 
 
 @function(
