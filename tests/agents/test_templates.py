@@ -99,7 +99,7 @@ def test_comments_are_masked_classified_scored_and_pivoted(analyst, model):
     assert all(re.fullmatch(r"000\d{7}", row["주문번호"]) for row in labelled["rows"])
     sent = [asked.prompt for asked in model.requests]
     assert len(sent) == len(set(sent)) < 56
-    assert "[전화번호]" in str(sent) and "010" not in str(sent)
+    assert "[phone]" in str(sent) and "010" not in str(sent)
     assert outputs["scores"]["분류"]["checked"] == 14
     assert (
         sum(n or 0 for row in outputs["pivot"]["rows"] for name, n in row.items() if name != "분류")

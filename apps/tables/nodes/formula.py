@@ -39,7 +39,7 @@ class Params(TableParams):
     title=("Formula", "수식"),
     ko="수식으로 계산한 열을 추가합니다.",
     icon="math-function",
-    keywords=("calculate", "add column", "compute", "replace", "mask", "계산", "열 추가", "파생", "마스킹"),
+    keywords=("calculate", "add column", "compute", "replace", "계산", "열 추가", "파생"),
     summary=("name", "formula"),
     **TRANSFORM,
 )
