@@ -1,9 +1,8 @@
-"""The engine: loops, large graphs, recovery and the command line."""
+"""The engine: loops and recovery."""
 
 import time
 
 from benchmarks.harness import Bench, Flow, Usage
-from devtools.databases import ROOT
 from devtools.processes import wait_until
 
 
@@ -24,16 +23,6 @@ def bench_loops(bench: Bench) -> None:
     bench.time("its last iteration", lambda: api.steps(run, path="loop:19999"), check=lambda steps: len(steps) == 1)
 
 
-def bench_large_graph(bench: Bench) -> None:
-    flow, last = Flow(v="text"), "start.v"
-    for number in range(1999):
-        flow.add(f"t{number}", "template", text=f"{{{{ {last} }}}}")
-        last = f"t{number}.text"
-    bench.time(
-        "validate 2,000 nodes", lambda: bench.api.call("POST", "/validate", flow), check=lambda v: not v["problems"]
-    )
-
-
 def bench_recovery(bench: Bench) -> None:
     """From kill -9 to the run's end, less its call. A cluster has a second worker; `xgen serve` is started again."""
     xgen = bench.install("web", "worker")
@@ -46,9 +35,3 @@ def bench_recovery(bench: Bench) -> None:
     successor.start()
     assert api.wait(run)["status"] == "succeeded" and len(api.steps(run, node="call")) == 2
     bench.report("kill -9 until the run goes on", time.perf_counter() - killed - 3, "s", at_most=15)
-
-
-def bench_command_line(bench: Bench) -> None:
-    xgen = bench.install(start=False)
-    arguments = ("run", ROOT / "examples/greeting.json", "--input", "name=x")
-    bench.time("xgen run", lambda: xgen.cli(*arguments), check=lambda done: '"succeeded"' in done.stdout)

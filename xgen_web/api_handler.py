@@ -5,12 +5,13 @@ The views authenticate for themselves, and use the ORM only through `db`.
 
 import asyncio
 import io
+from functools import lru_cache
 from inspect import iscoroutinefunction
 from typing import Any
 
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import Http404, HttpResponseBase
-from django.urls import get_resolver
+from django.urls import ResolverMatch, get_resolver
 
 from apps.common.errors import UserError
 from xgen_web.api import on_error
@@ -28,7 +29,7 @@ class Handler(ASGIHandler):
         if not path.startswith("/api/") or path.startswith(FULL_STACK_PREFIX):
             return await super().__call__(scope, receive, send)
         try:
-            match = get_resolver().resolve(path)
+            match = _resolve(path)
         except Http404 as error:
             return await self.send_response(on_error(None, error), send)
         if not iscoroutinefunction(match.func):
@@ -60,6 +61,11 @@ class Handler(ASGIHandler):
             sending.result()
 
 
+@lru_cache(maxsize=256)
+def _resolve(path: str) -> ResolverMatch:
+    return get_resolver().resolve(path)
+
+
 async def _body(receive: Any) -> io.BytesIO:
     chunks = [await receive()]
     while chunks[-1].get("more_body"):
@@ -67,7 +73,7 @@ async def _body(receive: Any) -> io.BytesIO:
     return io.BytesIO(b"".join(chunk.get("body", b"") for chunk in chunks))
 
 
-async def _respond(request: ASGIRequest, match: Any) -> HttpResponseBase:
+async def _respond(request: ASGIRequest, match: ResolverMatch) -> HttpResponseBase:
     request.resolver_match = match
     try:
         request.get_host()  # refuses a name that is not ours, and with it DNS rebinding

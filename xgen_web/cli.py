@@ -1,5 +1,6 @@
 """The `xgen` command. Each subcommand is a Django management command of one of our apps."""
 
+import gc
 import os
 import sys
 from importlib.metadata import PackageNotFoundError, version
@@ -13,6 +14,7 @@ from apps.search.scratch_home import scratch_home
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "xgen_web.settings"
+    gc.set_threshold(20_000, 20, 20)  # starting up, like a run, makes thousands of objects and almost no cycles
     try:
         match sys.argv[1:]:
             case ["--version"]:
@@ -26,6 +28,7 @@ def main() -> None:
                     execute_from_command_line(["xgen", *arguments])
             case arguments:
                 django.setup()
+                gc.freeze()  # or a short command spends a tenth of its time in the last collection
                 execute_from_command_line(["xgen", *arguments])
     except ImproperlyConfigured as error:
         sys.exit(f"xgen: {error}")

@@ -45,7 +45,6 @@ def run_process(
     else:
         loop = asyncio.new_event_loop()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)  # a run makes thousands of short-lived objects, and almost no cycles
 
     async def main() -> None:
         stop = asyncio.Event()

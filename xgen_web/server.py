@@ -81,6 +81,7 @@ class WebServer(Server):
             return protocol
 
         self.http_factory.buildProtocol = build_limited
+        self.http_factory.log = lambda request: None  # Twisted would format an access line that nobody reads
 
     def listen_success(self, port: Any) -> None:
         super().listen_success(port)

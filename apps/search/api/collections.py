@@ -106,8 +106,8 @@ def _describe(user: User, chosen: QuerySet[Collection]) -> list[CollectionOut]:
     managed = set(access.permitted(user, "manage", Collection).values_list("id", flat=True))
     totals_of = defaultdict(list)
     documents = Document.objects.filter(collection__in=chosen.values("pk")).order_by()
-    for collection_id, *total in documents.values_list("collection", "status").annotate(Count("id"), Sum("passages")):
-        totals_of[collection_id].append(total)
+    for collection_id, *counted in documents.values_list("collection", "status").annotate(Count("id"), Sum("passages")):
+        totals_of[collection_id].append(counted)
     described = []
     for collection in chosen.select_related("owner", "job").prefetch_related("indexes").order_by("name"):
         totals = totals_of[collection.id]

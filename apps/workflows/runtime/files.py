@@ -100,14 +100,14 @@ class StoredFiles:
                 (folder / "blob").write_bytes(source)
                 return self._store(folder / "blob", blob)
         local = isinstance(default_storage, FileSystemStorage)
-        with source.open("rb") as opened:
-            if local:
-                os.fsync(opened.fileno())  # a checkpoint is about to refer to it
-            else:
+        if not local:
+            with source.open("rb") as opened:
                 default_storage.save(blob.storage_name, opened)
         target = Path(default_storage.path(blob.storage_name)) if local else CACHE_DIR / blob.id
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(source, target)
+        if local:  # a checkpoint is about to refer to it
+            _sync(target, target.parent)
 
     def _download(self, blob: Blob) -> Path:
         target = CACHE_DIR / blob.id
@@ -119,6 +119,16 @@ class StoredFiles:
                 shutil.move(folder / "blob", target)
         target.touch()
         return target
+
+
+def _sync(*paths: Path) -> None:
+    """A file's new name is safe from a power cut only once its folder is synced too."""
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def handle_of(blob: Blob) -> File:

@@ -15,14 +15,14 @@ from apps.workflows.engine.execution import Outcome, execute
 from apps.workflows.engine.expressions.functions.dates import DEFAULT_ZONE, run_zone
 from apps.workflows.engine.host import Briefing, Frame, Question
 from apps.workflows.engine.inputs import check_inputs
-from apps.workflows.engine.records import StepRecord
 from apps.workflows.engine.state import RunState, Stop
-from apps.workflows.models import BlobUse, Run, Step
+from apps.workflows.models import Run
 from apps.workflows.runtime import approvals
 from apps.workflows.runtime.broker import nudge
-from apps.workflows.runtime.files import StoredFiles, use_blobs
+from apps.workflows.runtime.files import StoredFiles
 from apps.workflows.runtime.journal import Ending, Journal
 from apps.workflows.runtime.plans import Target, published_target, target_of
+from apps.workflows.runtime.reuse import adopt_blobs, reusable_steps
 from apps.workflows.runtime.views import records_of, run_view, steps_of
 from apps.workflows.runtime.visibility import may_edit
 from apps.workflows.sdk import Decision
@@ -105,7 +105,7 @@ class HeldRun(Journal):
         if self.fence > 1:
             briefing.earlier = await patiently(db, records_of, steps_of(self.run_id))
         if sources := options.get("reuse"):
-            briefing.reusable = await patiently(db, _reusable, sources, briefing.resuming)
+            briefing.reusable = await patiently(db, reusable_steps, sources, briefing.resuming)
         return briefing
 
     async def finish(self, outcome: Outcome, *, dead_letter: bool = False) -> None:
@@ -169,23 +169,6 @@ async def patiently(call: Any, *arguments: Any) -> Any:
             await asyncio.sleep(0.5)
 
 
-def adopt_blobs(run_id: str, options: Mapping[str, Any], blob_ids: list[str]) -> None:
-    """Only those that the earlier runs or the pins really had: a result may hold any text that looks like a handle."""
-    from_runs = BlobUse.objects.filter(run_id__in=options.get("reuse", ()), blob_id__in=blob_ids)
-    pinned = (blob_id for pin in options.get("pins", {}).values() for blob_id in pin["blobs"])
-    use_blobs(run_id, [*from_runs.values_list("blob_id", flat=True), *pinned])
-
-
 def _callee(user_id: int, workflow_id: str, version_id: str | None) -> tuple[Target, bool]:
     target = target_of(version_id) if version_id else published_target(user_id, workflow_id)
     return target, not may_edit(user_by_id(user_id), workflow_id)
-
-
-def _reusable(run_ids: list[str], resuming: bool) -> dict[tuple[str, str, str], StepRecord]:
-    """Resuming keeps to the error ports that the run took. In the editor, what failed is tried again."""
-    steps = Step.objects.filter(run_id__in=run_ids, outputs__isnull=False).order_by("run_id", "number")
-    return {
-        (step.node, step.path, step.fingerprint): step
-        for step in records_of(steps if resuming else steps.filter(status="succeeded"))
-        if "partial" not in step.details and step.details.get("origin") != "pinned"
-    }
