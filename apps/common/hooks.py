@@ -18,7 +18,8 @@ class Health:
 
     name: str
     kind: str
-    probe: Callable[[], Awaitable[str | None]] = field(repr=False)  # raises if unwell; may return a detail
+    # Raises if unwell. May return a detail: names and numbers, or words in English and Korean.
+    probe: Callable[[], Awaitable[str | tuple[str, str] | None]] = field(repr=False)
 
 
 services: list[tuple[tuple[Role, ...], Service]] = []

@@ -18,7 +18,7 @@ EXCERPT_CHARACTERS = 500
 
 
 class ServerError(TransientError):
-    summary: str  # the message without the reply's body, for the breaker to keep
+    summary: tuple[str, str]  # the message without the reply's body, for the breaker to keep
 
 
 async def status_error(response: "ClientResponse", connection: Opened[Any] | None = None) -> XgenError:
@@ -36,7 +36,7 @@ async def status_error(response: "ClientResponse", connection: Opened[Any] | Non
         return RateLimited(message, ko=ko, retry_after=retry_after(response.headers))
     if status == 408 or (status >= 500 and status not in (501, 505)):
         error = ServerError(message, ko=ko, code=code, retry_after=retry_after(response.headers))
-        error.summary = f"{place} answered {status}."
+        error.summary = f"{place} answered {status}.", f"{place}의 응답: {status}"
         return error
     return UserError(message, ko=ko, code=code)
 

@@ -16,7 +16,7 @@ async def mcp_servers() -> list[Health]:
     return [Health(row.name, "mcp", partial(_probe, row)) for row in rows]
 
 
-async def _probe(row: McpServer) -> str:
+async def _probe(row: McpServer) -> tuple[str, str]:
     return await (await load("apps.mcp_nodes.station.pool")).check(Server.of(row))
 
 

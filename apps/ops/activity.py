@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from django.db.models import Max, Q, Sum
 
 from apps.ops.models import Tally
-from apps.ops.tallies import DAY, FIELDS, HOUR, Counts, by_hour, not_yet_tallied, progress
+from apps.ops.tallies import DAY, FIELDS, HOUR, Counts, not_yet_tallied, progress
 from apps.workflows.models import Workflow
 
 T = TypeVar("T")
@@ -41,7 +41,7 @@ def activity(period: Period, zone: ZoneInfo) -> Activity:
     bar_of = _bar_of_each_hour(period, zone)
     since = min(bar_of)
     (hours, workflows), fresh = _with_fresh(lambda: (_hours(since), _workflows(since)))
-    for (hour, workflow), counts in fresh.items():
+    for (hour, workflow), counts in fresh:
         if hour in bar_of:
             hours[hour].add(counts)
             workflows[workflow].add(counts)
@@ -55,16 +55,16 @@ def activity(period: Period, zone: ZoneInfo) -> Activity:
 def all_time() -> Counts:
     stored, fresh = _with_fresh(lambda: Tally.objects.filter(span=0).values_list(*FIELDS).first())
     total = Counts(*stored or ())
-    for counts in fresh.values():
+    for _, counts in fresh:
         total.add(counts)
     return total
 
 
-def _with_fresh(read: Callable[[], T]) -> tuple[T, dict[tuple[int, str], Counts]]:
+def _with_fresh(read: Callable[[], T]) -> tuple[T, list[tuple[tuple[int, str], Counts]]]:
     """Reads again if the count moved meanwhile, since a run would then be in both parts or in neither."""
     for _ in range(3):
         before = progress()
-        result = read(), by_hour(not_yet_tallied(before["cursor"]))
+        result = read(), not_yet_tallied(before["cursor"])
         if progress() == before:
             break
     return result

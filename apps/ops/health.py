@@ -33,6 +33,7 @@ class Check(BaseModel):
     ok: bool
     latency_ms: float
     detail: str | None = None
+    detail_ko: str | None = None
     last_error: Failure | None = None
 
 
@@ -97,7 +98,8 @@ async def _probe(dependency: Health) -> Check:
     check = Check(name=dependency.name, kind=dependency.kind, ok=True, latency_ms=0)
     began = time.perf_counter()
     try:
-        check.detail = await within_limit(dependency.probe())
+        detail = await within_limit(dependency.probe())
+        check.detail, check.detail_ko = detail if isinstance(detail, tuple) else (detail, detail)
     except Exception as error:
         check.ok, check.last_error = False, failure(error)
     check.latency_ms = round((time.perf_counter() - began) * 1000, 1)

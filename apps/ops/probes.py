@@ -25,9 +25,10 @@ async def _database() -> str:
     return await db(ask)
 
 
-async def _broker() -> str:
-    depths = ", ".join(f"{lane} {depth['ready']:,}" for lane, depth in (await queue_depths()).items())
-    return f"{'RabbitMQ' if settings.RABBITMQ_URL else 'Dramatiq'} · {depths}"
+async def _broker() -> tuple[str, str]:
+    name = "RabbitMQ" if settings.RABBITMQ_URL else "Dramatiq"
+    ready = sum(depth["ready"] for depth in (await queue_depths()).values())
+    return f"{name}; messages waiting: {ready:,}", f"{name}, 대기 중인 메시지 {ready:,}개"
 
 
 async def _redis() -> None:

@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-import os
-import socket
 import threading
 import time
 from collections.abc import Callable
@@ -21,9 +19,9 @@ from apps.common import signals
 from apps.common.db import CONNECTION_ERRORS
 from apps.common.errors import TransientError
 from apps.schedules.firing import fire, starting_slots
-from apps.schedules.models import Mark, Schedule, Slot
+from apps.schedules.models import Schedule, Slot
 from apps.schedules.slots import claim_due, release_queued
-from apps.schedules.status import BEAT_MARK, HEARTBEAT_SECONDS
+from apps.schedules.status import Heartbeat
 
 logger = logging.getLogger(__name__)
 
@@ -41,11 +39,9 @@ class WorkflowScheduler(DatabaseScheduler):
     The stock tick compares every entry for each one it fires, forgets the due time, and fires once per beat.
     """
 
-    def __init__(self, *, submit: Callable[[list[Slot]], bool], **options: Any) -> None:
+    def __init__(self, *, submit: Callable[[list[Slot]], bool], heartbeat: Heartbeat, **options: Any) -> None:
         super().__init__(**{**options, "lazy": True}, Producer=object)
-        self.submit = submit
-        self.mark = f"{BEAT_MARK}{socket.gethostname()}:{os.getpid()}"
-        self.marked_at = 0.0
+        self.submit, self.heartbeat = submit, heartbeat
 
     def tick(self, *_: Any) -> float:
         _wake.clear()
@@ -59,11 +55,8 @@ class WorkflowScheduler(DatabaseScheduler):
         return 0
 
     def _pass(self) -> float:
-        now = time.time()
-        if abs(now - self.marked_at) >= HEARTBEAT_SECONDS:
-            Mark.set(self.mark, now)
-            self.marked_at = now
-        claim_due(now)
+        self.heartbeat.show()
+        claim_due(time.time())
         in_line = release_queued()
         if slots := starting_slots():
             return 0 if self.submit(slots) else RETRY_SECONDS
@@ -72,19 +65,16 @@ class WorkflowScheduler(DatabaseScheduler):
         return longest if soonest is None else min(max(soonest - time.time(), 0.01), longest)
 
     def close(self) -> None:
-        try:
-            Mark.objects.filter(name=self.mark).delete()
-        finally:
-            connection.close()
+        connection.close()
 
 
-async def run_beat() -> None:
+async def run_beat(heartbeat: Heartbeat) -> None:
     loop = asyncio.get_running_loop()
 
     def submit(slots: list[Slot]) -> bool:
         return asyncio.run_coroutine_threadsafe(fire(slots), loop).result(FIRING_SECONDS)
 
-    scheduler = partial(WorkflowScheduler, submit=submit)
+    scheduler = partial(WorkflowScheduler, submit=submit, heartbeat=heartbeat)
     service = Service(Celery("xgen", set_as_current=False, fixups=[]), max_interval=2, scheduler_cls=scheduler)
     ticking = loop.run_in_executor(_thread, service.start)
     try:

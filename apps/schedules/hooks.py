@@ -1,4 +1,6 @@
+import asyncio
 import time
+from contextlib import suppress
 from datetime import timedelta
 
 from django.conf import settings
@@ -6,14 +8,14 @@ from django.utils import timezone
 from django_celery_beat.models import ClockedSchedule
 
 from apps.common.db import db
-from apps.common.errors import Unavailable
+from apps.common.errors import TransientError, Unavailable
 from apps.common.hooks import Health, cleanup, health_source, on_drain, service
 from apps.common.lazy import load
 from apps.schedules import planning  # noqa: F401  Connects its signals.
 from apps.schedules.alerts import LONG_LOOK_BACK
-from apps.schedules.models import Alert, Mark, Slot
+from apps.schedules.models import Alert, Mark, Schedule, Slot
 from apps.schedules.notifying import finish_sending, watch_for_failures
-from apps.schedules.status import BEAT_MARK, live_beats
+from apps.schedules.status import BEAT_MARK, Heartbeat, live_beats
 
 DELETE_BATCH = 2000
 
@@ -23,7 +25,16 @@ on_drain(finish_sending)
 
 @service("beat")
 async def beat() -> None:
-    await (await load("apps.schedules.beat")).run_beat()
+    heartbeat = Heartbeat()
+    try:
+        # Celery's beat is slow to import, so it waits for the first schedule.
+        while not await db(Schedule.objects.exists):
+            await db(heartbeat.show)
+            await asyncio.sleep(1)
+        await (await load("apps.schedules.beat")).run_beat(heartbeat)
+    finally:
+        with suppress(TransientError):  # the sign then goes stale by itself
+            await db(heartbeat.withdraw)
 
 
 @health_source

@@ -28,13 +28,14 @@ async def qdrant() -> list[Health]:
     return [Health("Qdrant", "search", _probe)]
 
 
-async def _probe() -> str:
+async def _probe() -> tuple[str, str]:
     if not location.is_started():
-        return "Embedded; starts when search is first used"
+        return "Embedded; starts when search is first used", "내장형, 검색을 처음 쓸 때 시작"
     with unprotected():
         names = await (await open_store()).names()
     ours = sum(name.startswith(f"{settings.NAMESPACE}_") for name in names)
-    return f"{'Server' if settings.QDRANT_URL else 'Embedded'}; indexes: {ours}"
+    english, korean = ("Server", "서버") if settings.QDRANT_URL else ("Embedded", "내장형")
+    return f"{english}; indexes: {ours}", f"{korean}, 색인 {ours}개"
 
 
 @cleanup

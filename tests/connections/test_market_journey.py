@@ -183,14 +183,14 @@ def add_delivery(editor, market):
 
     editor.add("send1", "save to stored")
     editor.field("name").locator("input:visible").fill("Seen")
-    editor.click("More options")
-    editor.write("table", "{{ sort1.table }}")
+    editor.inspector.get_by_role("button", name="More options").click()
+    expect(editor.field("table")).to_contain_text("sort1.table")
 
 
 def schedule(editor):
     editor.click("Publish")
     editor.click("Publish", within=editor.dialog)
-    expect(editor.dialog).to_have_count(0)
+    editor.click("Done", within=editor.dialog)
     editor.click("Schedules and webhooks")
     editor.click("Add schedule")
     editor.choose(editor.dialog.get_by_role("combobox", name="Repeat"), "Every weekday")

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.harness import Client, free_port, wait_until
+from tests.harness import Client, Flow, free_port, wait_until
 from tests.ops.conftest import add_model, metrics, panel
 
 
@@ -102,3 +102,15 @@ def test_the_dashboard_renders_while_all_but_the_database_is_down(install):
     assert "Start xgen beat" in panel(api, "health")
     assert "No outside service" in panel(api, "breakers")  # without Redis, each process keeps its own
     assert metrics(api)['xgen_dependency_up{kind="core",name="Redis"}'] == 0
+
+
+def test_details_and_a_breakers_error_are_in_the_viewers_language(own, server):
+    api = own.client()
+    api.run(Flow().add("call", "http.request", {"retry": 0}, url=server.on("/", 503)))
+
+    def korean(name):
+        return api.get(f"{api.url}/admin/ops/?panel={name}", headers={"Accept-Language": "ko"}).text
+
+    assert "messages waiting" in checks(api)["Broker"]["detail"]
+    assert "대기 중인 메시지" in korean("health") and "Embedded" not in korean("health")
+    assert f"127.0.0.1:{server.port}의 응답: 503" in korean("breakers")

@@ -18,7 +18,7 @@ def workflow(api, page):
 
 def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
+    page.get_by_role("option", name=option, exact=True).click()
 
 
 def test_an_analyst_schedules_a_workflow_for_monday_mornings(page, api, workflow):

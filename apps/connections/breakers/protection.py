@@ -21,6 +21,7 @@ from apps.connections.egress import Refused
 LONGEST_WAIT_SECONDS = 60  # half a step's default time limit
 DEFAULT_PAUSE_SECONDS = 1  # after a 429 with no Retry-After
 LONGEST_PAUSE_SECONDS = 900
+NO_ANSWER = "No answer within the time limit.", "제한 시간 안에 응답이 없습니다."
 
 _off = ContextVar("unprotected", default=False)
 
@@ -78,16 +79,17 @@ async def _judge(dependency: Dependency, ticket: str, error: BaseException) -> N
     if isinstance(error, RateLimited | UserError) and not isinstance(error, Refused):
         await change_breaker(dependency, lambda breaker: breaker.succeed(ticket))
     elif timed_out or isinstance(error, TransientError):
-        reason = "No answer within the time limit." if timed_out else _summary(dependency, error)
+        reason = _summary(dependency, error) if isinstance(error, TransientError) else NO_ANSWER
         threshold, next_probe = settings.BREAKER_FAILURES, now + settings.BREAKER_SECONDS
         await change_breaker(dependency, lambda breaker: breaker.fail(ticket, reason, threshold, next_probe))
     else:
         await change_breaker(dependency, lambda breaker: breaker.abandon(ticket, now))
 
 
-def _summary(dependency: Dependency, error: BaseException) -> str:
+def _summary(dependency: Dependency, error: TransientError) -> tuple[str, str]:
     # A breaker outlives the run and serves other users, so it keeps nothing of a reply's body.
-    return dependency.redact(getattr(error, "summary", None) or str(error))[:300]
+    english, korean = getattr(error, "summary", (error.message, error.ko))
+    return dependency.redact(english)[:300], dependency.redact(korean)[:300]
 
 
 async def _wait_for_turn(dependency: Dependency) -> bool:

@@ -17,6 +17,7 @@ class Breaker(Struct, frozen=True):
     state: State = "closed"
     failures: int = 0  # in a row
     last_error: str = ""
+    last_error_ko: str = ""
     next_probe: float | None = None  # seconds since 1970
     probe: str = ""  # the ticket of the one call that is let through
 
@@ -32,10 +33,10 @@ class Breaker(Struct, frozen=True):
     def succeed(self, ticket: str) -> "Breaker":
         return self.reset() if self.lets_through(ticket) else self
 
-    def fail(self, ticket: str, error: str, threshold: int, next_probe: float) -> "Breaker":
+    def fail(self, ticket: str, error: tuple[str, str], threshold: int, next_probe: float) -> "Breaker":
         if not self.lets_through(ticket):
             return self
-        failed = replace(self, failures=self.failures + 1, last_error=error)
+        failed = replace(self, failures=self.failures + 1, last_error=error[0], last_error_ko=error[1])
         if self.state == "closed" and failed.failures < threshold:
             return failed
         return replace(failed, state="open", probe="", next_probe=next_probe)

@@ -75,7 +75,7 @@ def _failure(connection: Opened[Any], status: int, error: dict[str, Any], header
         return RateLimited(message, ko=ko, retry_after=_gemini_wait(error) if wait is None else wait)
     if (status in (408, 409) or status >= 500) and status != 501 and headers.get("x-should-retry") != "false":
         transient = responses.ServerError(message, ko=ko, code="model.failed", retry_after=wait)
-        transient.summary = f"{connection.name} answered {status}."
+        transient.summary = f"{connection.name} answered {status}.", f"{connection.name}의 응답: {status}"
         return transient
     if advice := NO_TEMPERATURE if status == 400 and "temperature" in said.lower() else ADVICE.get(status):
         return UserError(f"{advice[0]} {message}", ko=f"{advice[1]} {ko}", code="model.setup", field=advice[2])

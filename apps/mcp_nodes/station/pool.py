@@ -70,11 +70,14 @@ async def discover(server: Server, max_age: float = 0) -> list[McpTool]:
     return await asyncio.shield(task)
 
 
-async def check(server: Server) -> str:
+async def check(server: Server) -> tuple[str, str]:
     """For the dashboard. Looking keeps no idle server alive."""
     if session := _current(server):
         if not await session.answers():
-            raise TransientError(f"{server.name} did not answer, so it restarts at its next call.")
-        return f"connected, {len(server.tools)} tools allowed"
+            raise TransientError(
+                f"{server.name} did not answer, so it restarts at its next call.",
+                ko=f"{server.name}이(가) 응답하지 않아 다음 호출 때 다시 시작합니다.",
+            )
+        return f"Connected; tools allowed: {len(server.tools)}", f"연결됨, 허용한 도구 {len(server.tools)}개"
     await discover(server, 0 if server.kind == "http" else TRIAL_LIFE_SECONDS)
-    return f"idle, {len(server.tools)} tools allowed"
+    return f"Idle; tools allowed: {len(server.tools)}", f"대기 중, 허용한 도구 {len(server.tools)}개"

@@ -48,7 +48,7 @@ def effect(params: RawParams) -> Effect:
     ko="실행이 끝나도 남는 표에 행을 추가하거나 교체합니다.",
     icon="database-plus",
     keywords=("upsert", "append", "remember", "seen", "history", "persist", "저장", "누적", "기록"),
-    summary=("name", "mode"),
+    summary=("table", "name", "mode"),
     effect=effect,
     **TRANSFORM | {"gives": None},
 )

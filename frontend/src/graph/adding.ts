@@ -26,6 +26,7 @@ import {
 } from "./geometry";
 import { startInputs } from "./inputs";
 import { referenceTo } from "./references";
+import { visibleFrom } from "./topology";
 import { edgeBetween, type End } from "./wiring";
 
 /** Where a new node goes: on a wire's loose end, on an edge, in a loop, or just at a point of the canvas. */
@@ -48,9 +49,10 @@ export function containerOf(document: WorkflowDocument, types: NodeTypes, where:
 }
 
 /** Parameters that follow from what the node is wired to, so that it often runs as it is. */
-function startingParams(document: WorkflowDocument, type: NodeType, source: GraphNode | undefined, from?: NodeType) {
+function startingParams(document: WorkflowDocument, types: NodeTypes, type: NodeType, source: GraphNode | undefined) {
   const params: Record<string, unknown> = {};
   if (!source) return params;
+  const from = typeOf(types, source);
   const refer = (output: string) => `{{ ${referenceTo([source.id, output])} }}`;
   const outputs = Object.keys((from?.outputs?.properties as object | undefined) ?? {});
   const output = outputs.includes("chart") ? "chart" : (from?.gives ?? outputs[0]);
@@ -64,6 +66,11 @@ function startingParams(document: WorkflowDocument, type: NodeType, source: Grap
   if (type.type === "output" && output) params.values = { [output]: refer(output) };
   if (type.type === "email.send" && source.type === "table.write") params.attachments = [refer("file")];
   if (type.type === "for_each" && from?.gives) params.items = refer("table");
+  // After a gate or a delivery no table comes down the wire, so the nearest one before it is named.
+  if (type.takes && "table" in fieldsOf(type) && !from?.gives && !outputs.includes("table")) {
+    const earlier = visibleFrom(document, source).find((node) => typeOf(types, node)?.gives);
+    if (earlier) params.table = `{{ ${referenceTo([earlier.id, "table"])} }}`;
+  }
   return params;
 }
 
@@ -117,7 +124,7 @@ export function addNode(
     type: type.type,
     ...(type.version > 1 && { version: type.version }),
     ...(parent && { parent }),
-    params: { ...startingParams(document, type, source, source && typeOf(types, source)), ...params },
+    params: { ...startingParams(document, types, type, source), ...params },
     position: freeSpot({ ...wanted, ...size }, siblings),
   };
   return { id, document: { ...document, edges, nodes: makeRoom(document, { nodes: [...nodes, node], edges }, types) } };
