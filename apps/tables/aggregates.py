@@ -29,12 +29,11 @@ def function_param(**more: Any) -> Any:
     return param(("Calculation", "계산"), "sum", choices=_TITLES, **more)
 
 
-def aggregate_sql(box: Sandbox, table: Relation, function: Function, column: str, field: str, where: str = "") -> str:
+def aggregate_sql(box: Sandbox, table: Relation, function: Function, column: str, field: str) -> str:
     """For a query over `table.numbered`. Without a column, `count` counts rows."""
-    only = f" FILTER ({where})" if where else ""
     if not column:
         if function == "count":
-            return f"count(*){only}"
+            return "count(*)"
         raise UserError("Choose the column to calculate with.", ko="계산할 열을 고르세요.", field=field)
     name = table.find(column, field)
     cell = quote(name)
@@ -42,17 +41,21 @@ def aggregate_sql(box: Sandbox, table: Relation, function: Function, column: str
         value = number_column(box, table, name, field)
         exact, scale = value.kind != "float", scale_of(value.type)
         if function == "median":
-            pair = f"quantile_disc({value.sql}, {arithmetic.MIDDLES}){only}"
+            pair = f"quantile_disc({value.sql}, {arithmetic.MIDDLES})"
             both = arithmetic.add(Value(f"({pair})[1]", value.type), "+", Value(f"({pair})[2]", value.type))
             return arithmetic.multiply(both, arithmetic.number(Decimal("0.5"))).sql
-        total = Value(f"sum({value.sql}){only}", decimal_type(scale) if exact else "DOUBLE")
+        total = Value(f"sum({value.sql})", decimal_type(scale) if exact else "DOUBLE")
         if function == "sum":
             return total.sql
-        return arithmetic.divide(total, Value(f"nullif(count({cell}){only}, 0)", "BIGINT")).sql
-    call = {
+        return arithmetic.divide(total, Value(f"nullif(count({cell}), 0)", "BIGINT")).sql
+    return {
         "count_distinct": f"count(DISTINCT {cell})",
         "first": f"arg_min({cell}, {table.position})",
         "last": f"arg_max({cell}, {table.position})",
         "join": f"string_agg({as_text_sql(cell, table.types[name])}, ', ' ORDER BY {table.position})",
     }.get(function, f"{function}({cell})")
-    return call + only
+
+
+def positions(count: int) -> str:
+    """The first columns of a query, for its GROUP BY or ORDER BY."""
+    return ", ".join(str(index + 1) for index in range(count))

@@ -61,18 +61,16 @@ def multiply(left: Value, right: Value) -> Value:
 
 
 def divide(left: Value, right: Value) -> Value:
-    """Rounded to `QUOTIENT_PLACES`. The caller sees to it that `right` is not zero."""
+    """Rounded to `QUOTIENT_PLACES`, a tie to the even digit. The caller sees to it that `right` is not zero."""
     roughly = Value(f"({left.cast('DOUBLE').sql} / {right.cast('DOUBLE').sql})", "DOUBLE")
     if "float" in (left.kind, right.kind):
         return roughly
     places = max(QUOTIENT_PLACES, scale_of(left.type))
-    shift = places + 1 + scale_of(right.type) - scale_of(left.type)
-    if shift >= MAX_DIGITS or places >= MAX_DIGITS - 1:
+    whole_digits = MAX_DIGITS - places - scale_of(right.type)
+    if whole_digits < 1:
         return roughly
-    top, bottom = (f"CAST(replace(CAST({side.sql} AS VARCHAR), '.', '') AS HUGEINT)" for side in (left, right))
-    result = decimal_type(places)
-    # In whole numbers, with one digit more than is kept. Only numbers too long for that go through floats.
-    digits = f"CAST(q.top * CAST('{10**shift}' AS HUGEINT) // q.bottom AS {decimal_type(0)})"
-    exact = f"CAST({digits} * {number(Decimal(1).scaleb(-places - 1)).sql} AS {result})"
-    tried = f"list_transform([{{top: {top}, bottom: {bottom}}}], lambda q: try({exact}))[1]"
-    return Value(f"coalesce({tried}, {roughly.cast(result).sql})", result)
+    result, top = decimal_type(places), f"DECIMAL({whole_digits + scale_of(left.type)},{scale_of(left.type)})"
+    bottom = right.cast(decimal_type(scale_of(right.type)))
+    exact = f"CAST(decimal_division(TRY_CAST({left.sql} AS {top}), {bottom.sql}, {places}) AS {result})"
+    # Only numbers too long for that go through floats.
+    return Value(f"coalesce({exact}, {roughly.cast(result).sql})", result)

@@ -93,8 +93,8 @@ def plain_rows(box: Sandbox, sql: str, values: Sequence[Any] = ()) -> list[dict[
 def _converter(sql_type: str) -> Callable[[Any], Any] | None:
     if sql_type in ("VARCHAR", "BIGINT", "INTEGER", "BOOLEAN"):
         return None
-    if sql_type == "JSON":
-        return _parsed
+    if sql_type in ("JSON", "DATE"):
+        return _parsed if sql_type == "JSON" else str
     if kind_of(sql_type) == "integer":
         return int
     if kind_of(sql_type) == "decimal":

@@ -2,9 +2,11 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import islice
+from types import NoneType
 from typing import Any
 
 from apps.common import exact_json
@@ -15,6 +17,8 @@ from apps.tables.staging import Staged, stage
 
 # Plain data holds dates as ISO text. Only the spellings that come back unchanged are taken for dates.
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\d(\.(?!0{6})\d{6})?(\+00:00)?)?", re.ASCII)
+_ONES = str.maketrans("0123456789", "1" * 10)
+_BATCH = 2000
 EMPTY_TEXT = "\x01"  # the staged file's empty cell is null
 
 
@@ -23,6 +27,25 @@ class _Seen:
     kinds: set[str] = field(default_factory=set)
     whole_digits: int = 1
     scale: int = 0
+
+    def cells(self, values: list[Any]) -> list[Any]:
+        """A stretch of the column, fit to be staged. The usual kinds are looked over whole, which is far faster."""
+        classes = set(map(type, values)) - {NoneType}
+        if classes == {str}:
+            distinct = set(values) - {None}
+            for text in distinct:
+                if "VARCHAR" in self.kinds:
+                    break
+                self.kinds.add(_text_type(text))
+            return [EMPTY_TEXT if text == "" else text for text in values] if "" in distinct else values
+        if classes and classes <= {int, Decimal}:
+            texts = ["" if value is None else str(value) for value in values]
+            shapes = set(" ".join(texts).translate(_ONES).split())
+            if not "".join(shapes).strip("-1."):  # no exponent, and no NaN
+                for shape in shapes:
+                    self._number(Decimal(shape))
+                return texts
+        return list(map(self.text_of, values))
 
     def text_of(self, value: Any) -> str:
         if value is None:
@@ -83,13 +106,15 @@ def stage_records(
     """The rows as text, and the type of each column. `names` come first, whether or not a row has them."""
     seen = {name: _Seen() for name in names}
 
-    def cells(row: Mapping[str, Any]) -> list[str]:
-        if not row.keys() <= seen.keys():
-            seen.update({name: _Seen() for name in row if name not in seen})
-            check_width(len(seen))
-        return [column.text_of(row.get(name)) for name, column in seen.items()]
+    def cells(remaining: Iterator[Mapping[str, Any]]) -> Iterator[Sequence[Any]]:
+        while batch := list(islice(remaining, _BATCH)):
+            if not all(row.keys() <= seen.keys() for row in batch):
+                seen.update({name: _Seen() for row in batch for name in row if name not in seen})
+                check_width(len(seen))
+            columns = [column.cells([row.get(name) for row in batch]) for name, column in seen.items()]
+            yield from zip(*columns or [[None] * len(batch)], strict=True)
 
-    staged = stage(box, map(cells, rows), len(seen))
+    staged = stage(box, cells(iter(rows)), len(seen))
     types = [column.sql_type for column in seen.values()] or ["VARCHAR"]
     return staged, dict(zip(unique_names(seen or ["value"]), types, strict=True))
 

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from apps.common.errors import UserError
@@ -27,6 +28,7 @@ _KINDS = {
 }
 
 
+@lru_cache(1024)
 def kind_of(sql_type: str) -> str:
     """The name under which users know a DuckDB type."""
     return next((kind for pattern, kind in _KINDS.items() if re.fullmatch(pattern, sql_type)), "text")

@@ -1,6 +1,8 @@
 from decimal import Decimal
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from apps.common.errors import UserError
 from apps.tables import data
@@ -51,3 +53,14 @@ async def test_added_columns_keep_the_old_types_and_leave_out_rows_without_a_val
 
     assert wider.rows == [ROWS[0] | {"code_2": "x", "n": 1}, ROWS[2] | {"code_2": "z", "n": None}]
     assert (await data.add_columns(files, table, [None] * 3, ["why"])).columns[-1].name == "why"
+
+
+NUMBERS = st.integers(-(10**20), 10**20) | st.decimals(-(10**9), 10**9, places=9) | st.just(Decimal("1E+3"))
+
+
+@settings(max_examples=25)
+@given(st.lists(st.fixed_dictionaries({"n": st.none() | NUMBERS, "t": st.none() | st.text(' a가"\n,')}), max_size=5))
+async def test_any_numbers_and_text_come_back_after_many_plain_rows(files, rows):
+    table = await data.from_rows(files, [{"n": 1, "t": "2026-01-31"}] * 2000 + rows)
+
+    assert await data.page(files, table, 2000) == rows

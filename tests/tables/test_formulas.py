@@ -1,4 +1,4 @@
-from decimal import ROUND_HALF_UP, localcontext
+from decimal import ROUND_HALF_EVEN, localcontext
 from decimal import Decimal as D
 
 import pytest
@@ -78,7 +78,7 @@ async def test_mistakes_are_named(compute, formula, message):
 @given(a=st.decimals(-(10**15), 10**15, places=2), b=st.decimals(-(10**6), 10**6, places=4).filter(bool))
 async def test_arithmetic_agrees_with_decimal(compute, a, b):
     with localcontext(prec=80):
-        expected = [a - b, a * b, (a / b).quantize(D("1e-12"), ROUND_HALF_UP)]
+        expected = [a - b, a * b, (a / b).quantize(D("1e-12"), ROUND_HALF_EVEN)]
 
     result = await compute('(a - b) & " " & a * b & " " & a / b', {"a": a, "b": b})
 

@@ -74,6 +74,8 @@ async def test_filter(on_sales, column, operator, value, kept):
             {"rows": ["item"], "columns": "city", "values": "price"},
             [["cake", None, D("4.5"), None], ["tea", D("0.2"), D("0.1"), D("1.25")]],
         ),
+        ("pivot", {"columns": "qty", "function": "count"}, [[2, 1, 1]]),
+        ("pivot", {"rows": ["item"], "columns": "city", "function": "count"}, [["cake", 0, 1, 0], ["tea", 1, 1, 1]]),
         (
             "unpivot",
             {"keep": ["item"], "columns": ["qty", "price"]},

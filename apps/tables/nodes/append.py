@@ -1,5 +1,5 @@
 from apps.tables.session import session
-from apps.tables.stacking import union_sql
+from apps.tables.stacking import aligned, union_sql
 from apps.tables.wiring import TRANSFORM, TableOutput, input_table, wired_tables
 from apps.workflows.sdk import Context, NodeParams, Table, node, param
 
@@ -33,7 +33,7 @@ async def run(params: Params, ctx: Context) -> TableOutput:
         return TableOutput(table=await input_table(ctx, None if params.tables is None else []))
     async with session(ctx.files) as work:
         parts = {source: await work.open(table) for source, table in tables.items()}
-        sql, made_text = await work.run(union_sql, parts, params.source_column)
+        columns, made_text = await work.run(aligned, parts, params.source_column)
         for name in made_text:
             ctx.log(f"Column “{name}” has different types in these tables, so it is now text.")
-        return TableOutput(table=await work.save(sql))
+        return TableOutput(table=await work.save(union_sql(parts.values(), columns)))

@@ -1,4 +1,4 @@
-from apps.tables.aggregates import Function, aggregate_sql, function_param
+from apps.tables.aggregates import Function, aggregate_sql, function_param, positions
 from apps.tables.relation import Relation, quote, select_list
 from apps.tables.sandbox import Sandbox
 from apps.tables.wiring import (
@@ -56,8 +56,7 @@ async def run(params: Params, ctx: Context) -> TableOutput:
             (each.title, aggregate_sql(box, table, each.function, each.column, "aggregates"))
             for each in params.aggregates or [Aggregate(function="count")]
         ]
-        numbers = ", ".join(str(index + 1) for index in range(len(keys)))
-        grouping = f"GROUP BY {numbers} ORDER BY {numbers}" if keys else ""
+        grouping = f"GROUP BY {positions(len(keys))} ORDER BY {positions(len(keys))}" if keys else ""
         return f"SELECT {select_list(keys + results)} FROM {table.numbered} {grouping}"
 
     return await transform(ctx, params, sql)

@@ -1,4 +1,4 @@
-from apps.tables.aggregates import Function, aggregate_sql, function_param
+from apps.tables.aggregates import Function, aggregate_sql, function_param, positions
 from apps.tables.relation import Relation, as_text_sql, literal, quote, select_list
 from apps.tables.sandbox import Sandbox
 from apps.tables.wiring import (
@@ -50,14 +50,19 @@ async def run(params: Params, ctx: Context) -> TableOutput:
                 ko=f"“{spread}” 열의 값이 {MOST_NEW_COLUMNS}가지를 넘어 열로 펼칠 수 없습니다.",
                 field="columns",
             )
-        cells = []
-        for (text,) in found:
-            where = f"{label} IS NULL" if text is None else f"{label} = {literal(text)}"
-            cells.append(
-                (text or "(empty)", aggregate_sql(box, table, params.function, params.values, "values", where))
-            )
-        numbers = ", ".join(str(index + 1) for index in range(len(keys)))
-        grouping = f"GROUP BY {numbers} ORDER BY {numbers}" if keys else ""
-        return f"SELECT {select_list(keys + cells or [(spread, label)])} FROM {table.numbered} {grouping}"
+        if not found:
+            return f"SELECT {select_list(keys or [(spread, label)])} FROM {table.sql}"
+        # Each cell is worked out once, and then put in its column. "" and an empty value get a column each.
+        value = aggregate_sql(box, table, params.function, params.values, "values")
+        numbered = [(f"k{index}", sql) for index, (_, sql) in enumerate(keys)]
+        cells = select_list([*numbered, ("tag", f"coalesce('=' || {label}, '')"), ("cell", value)])
+        tags = ", ".join(f"{literal('' if text is None else '=' + text)} AS c{at}" for at, (text,) in enumerate(found))
+        absent = "0" if params.function in ("count", "count_distinct") else "NULL"
+        columns = [(name, key) for (name, _), (key, _) in zip(keys, numbered, strict=True)]
+        columns += [(text or "(empty)", f"coalesce(c{at}, {absent})") for at, (text,) in enumerate(found)]
+        return (
+            f"SELECT {select_list(columns)} FROM (PIVOT (SELECT {cells} FROM {table.numbered} GROUP BY "
+            f"{positions(len(keys) + 1)}) ON tag IN ({tags}) USING first(cell)) ORDER BY {positions(len(keys) or 1)}"
+        )
 
     return await transform(ctx, params, sql)

@@ -3,13 +3,13 @@ from typing import Literal
 from weakref import WeakValueDictionary
 
 from apps.common.db import db
-from apps.tables import naming, parquet
+from apps.tables import naming
 from apps.tables.matching import repeated_key
 from apps.tables.models import StoredTable
-from apps.tables.relation import Relation, quote
+from apps.tables.relation import Relation, quote, select_list, unique_names
 from apps.tables.sandbox import Sandbox
 from apps.tables.session import session
-from apps.tables.stacking import union_sql
+from apps.tables.stacking import Columns, aligned, union_sql
 from apps.tables.wiring import TRANSFORM, TableParams, columns_param, input_table
 from apps.workflows.sdk import Context, Effect, NodeOutputs, UserError, node, param
 from apps.workflows.sdk.spec import RawParams
@@ -83,20 +83,28 @@ def _merged_sql(box: Sandbox, stored: Relation | None, incoming: Relation, param
         )
     if not stored:
         return f"FROM {incoming.sql}"
-    sql, made_text = union_sql(box, {"stored": stored, "new": incoming})
+    columns, made_text = aligned(box, {"stored": stored, "new": incoming})
     if made_text:
         raise UserError(
             f"Column “{made_text[0]}” has another type in the stored table. Change its type first.",
             ko=f"“{made_text[0]}” 열의 형식이 저장된 표와 다릅니다. 먼저 형식을 바꾸세요.",
             code="table.type_mismatch",
         )
-    if not keys:
-        return sql
-    both, stored_rows = parquet.write(box, sql), parquet.count(box, stored)
-    key = ", ".join(quote(both.find(name)) for name in keys)
-    # A new row takes the place of the first stored row with its key.
+    return _upserted_sql([stored, incoming], columns, keys) if keys else union_sql([stored, incoming], columns)
+
+
+def _upserted_sql(tables: list[Relation], columns: list[Columns], keys: list[str]) -> str:
+    """A new row takes the place of the first stored row with its key. The others follow the stored rows."""
+    names = [name for name, _ in columns[0]]
+    at = quote(unique_names([*names, "#"])[-1])
+    old, new = (
+        f"(SELECT {select_list(selected)}, {table.position} AS {at} FROM {table.numbered})"
+        for table, selected in zip(tables, columns, strict=True)
+    )
+    same = " AND ".join(f"a.{quote(key)} IS NOT DISTINCT FROM b.{quote(key)}" for key in keys)
+    places = f"SELECT {', '.join(map(quote, keys))}, min({at}) AS {at} FROM {old} a SEMI JOIN {new} b ON {same}"
     return (
-        f"SELECT {both.columns} FROM {both.numbered} "
-        f"QUALIFY {both.position} >= {stored_rows} OR max({both.position}) OVER (PARTITION BY {key}) < {stored_rows} "
-        f"ORDER BY if({both.position} < {stored_rows}, {both.position}, min({both.position}) OVER (PARTITION BY {key}))"
+        f"SELECT * EXCLUDE ({at}) FROM (SELECT a.* FROM {old} a ANTI JOIN {new} b ON {same} UNION ALL "
+        f"SELECT b.* REPLACE (coalesce(a.{at}, b.{at} + {2**62}) AS {at}) FROM {new} b "
+        f"LEFT JOIN ({places} GROUP BY ALL) a ON {same}) ORDER BY {at}"
     )

@@ -86,7 +86,7 @@ def flatten(value: Any) -> dict[str, Any]:
     """Nested objects become columns such as `address.city`. Lists stay whole."""
     if not isinstance(value, dict):
         return {"value": value}
-    if not any(isinstance(item, dict) for item in value.values()):
+    if dict not in map(type, value.values()):
         return value
     flat: dict[str, Any] = {}
     for key, item in value.items():

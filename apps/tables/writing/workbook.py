@@ -76,23 +76,38 @@ def _cell(table: Relation, name: str) -> str:
     text = as_text_sql(value, table.types[name])
     if kind in NUMERIC:
         digits = f"length(trim(replace(CAST({value} AS VARCHAR), '.', ''), '-0'))"
+        short = f"length(CAST({value} AS VARCHAR)) <= {EXACT_DIGITS}"
         # A quotient's last places may go, as they would in Excel. An id's or an amount's digits may not.
-        fits = f"isfinite({value})" if kind == "float" else f"{digits} <= {EXACT_DIGITS}"
+        fits = (
+            f"isfinite({value})"
+            if kind == "float"
+            else f"CASE WHEN {short} THEN true ELSE {digits} <= {EXACT_DIGITS} END"
+        )
         if scale_of(table.types[name]) > 6:
             fits += f" OR abs({value}) < 1e11"
         style = parts.INTEGER if kind == "integer" else parts.CENTS if scale_of(table.types[name]) == 2 else 0
-        return f"CASE WHEN {fits} THEN {_number_cell(text, style)} ELSE {_text_cell(text)} END"
+        return f"CASE WHEN {fits} THEN {_number_cell(text, style)} ELSE {_plain_text_cell(text)} END"
     if kind in ("date", "datetime"):
-        serial = f"epoch(CAST({value} AS TIMESTAMP)) / 86400 + 25569"
+        moment = f"epoch(CAST({value} AS TIMESTAMP)) / 86400 + 25569"
+        serial = f"{value} - DATE '1899-12-30'" if kind == "date" else moment
         cell = _number_cell(serial, parts.DATE if kind == "date" else parts.DATETIME)
-        return f"CASE WHEN {value} BETWEEN '1900-03-01' AND '9999-12-31' THEN {cell} ELSE {_text_cell(text)} END"
+        return f"CASE WHEN {value} BETWEEN '1900-03-01' AND '9999-12-31' THEN {cell} ELSE {_plain_text_cell(text)} END"
     if kind == "boolean":
         return f"""' t="b"><v>' || CAST({value} AS INTEGER) || '</v></c>'"""
     return _text_cell(text)
 
 
 def _number_cell(sql: str, style: int) -> str:
-    return f"""' s="{style}"><v>' || ({sql}) || '</v></c>'"""
+    return f"""'{_styled(style)}><v>' || ({sql}) || '</v></c>'"""
+
+
+def _styled(style: int) -> str:
+    return f' s="{style}"' if style else ""
+
+
+def _plain_text_cell(sql: str) -> str:
+    """For digits and dates, which need no escaping."""
+    return f"""' t="inlineStr"><is><t>' || {sql} || '</t></is></c>'"""
 
 
 def _text_cell(sql: str, style: int = 0) -> str:
@@ -101,12 +116,14 @@ def _text_cell(sql: str, style: int = 0) -> str:
     # XML cannot hold control characters, so the format spells them out.
     control = r"[\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]"
     spelt = f"if(regexp_matches(c, '{control}'), printf('_x%04X_', unicode(c)), c)"
-    escaped = f"array_to_string(list_transform(string_split({escaped}, ''), lambda c: {spelt}), '')"
+    spelt = f"array_to_string(list_transform(string_split({escaped}, ''), lambda c: {spelt}), '')"
+    escaped = f"if(regexp_matches({sql}, '{control}'), {spelt}, {escaped})"
     safe = (
         f"CASE WHEN length({sql}) > {MOST_CHARACTERS} THEN {fail_sql(_TOO_LONG, sql)} "
-        f"WHEN regexp_matches({sql}, '[&<>]|_x|{control}') THEN {escaped} ELSE {sql} END"
+        rf"WHEN regexp_matches({sql}, '[&<>\t\n]|_x|^ | $|  |{control}') "
+        f"""THEN ' xml:space="preserve">' || {escaped} ELSE '>' || {sql} END"""
     )
-    return f"""' s="{style}" t="inlineStr"><is><t xml:space="preserve">' || {safe} || '</t></is></c>'"""
+    return f"""'{_styled(style)} t="inlineStr"><is><t' || {safe} || '</t></is></c>'"""
 
 
 def _letters(index: int) -> str:
@@ -117,6 +134,7 @@ def _widths(box: Sandbox, table: Relation) -> list[int]:
     rows = parquet.plain_rows(box, f"FROM {table.sql} LIMIT 200")
 
     def width(value: object) -> int:
-        return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in str(value)[:60])
+        text = str(value)[:60]
+        return len(text) + (0 if text.isascii() else sum(unicodedata.east_asian_width(each) in "WF" for each in text))
 
     return [min(60, 3 + max(8, width(name), *(width(row[name]) for row in rows))) for name in table.types]

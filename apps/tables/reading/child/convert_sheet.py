@@ -6,20 +6,24 @@ import json
 import re
 import sys
 from collections import deque
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
+    MergedCellsNotLoaded,
     MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
 from xlsx_marks import SheetMarks, pad
 
+_BATCH = 500
 _FRONT_MATTER = re.compile(
     r"(notes?|read ?me|info|about|cover|instructions?|안내|설명|표지|목차|메타정보)$", re.IGNORECASE
 )
@@ -34,6 +38,8 @@ def number_text(number: float) -> str:
 
 
 def cell_text(value: Any) -> str:
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else number_text(value)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, datetime.timedelta):
@@ -42,10 +48,32 @@ def cell_text(value: Any) -> str:
     return value.value if isinstance(value, CellError) else str(value)
 
 
-def choose_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
+def column_texts(cells: tuple[Any, ...]) -> tuple[Sequence[str], bool]:
+    """A stretch of a column as text, and whether it has a fraction. The usual kinds go without a call for each cell."""
+    kinds = set(map(type, cells))
+    if kinds == {str}:
+        return cells, False
+    if kinds <= {str, int, datetime.date, datetime.datetime}:
+        return list(map(str, cells)), False
+    if kinds <= {int, float} or (kinds <= {int, float, str} and all(cell == "" for cell in cells if type(cell) is str)):
+        texts = list(map(str, cells))
+        if max(map(len, texts)) <= 16 and "e" not in (joined := " ".join(texts) + " "):
+            joined = joined.replace(".0 ", " ")
+            return joined.split(" ")[:-1], "." in joined
+    return list(map(cell_text, cells)), any(type(cell) is float and not cell.is_integer() for cell in cells)
+
+
+def marks_of(workbook: str, sheet: str) -> SheetMarks | None:
+    with suppress(KeyError, StopIteration):  # a package that is laid out unusually
+        return SheetMarks(workbook, sheet) if workbook.endswith(".xlsx") else None
+    return None
+
+
+def choose_sheet(workbook: str, book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
     def load(name: str) -> CalamineSheet:
-        with suppress(MergedCellsNotSupported):
-            return book.get_sheet_by_name(name, load_merged_cells=True)
+        marks = marks_of(workbook, name)
+        with suppress(MergedCellsNotSupported):  # to find them, the library parses the sheet a second time
+            return book.get_sheet_by_name(name, load_merged_cells=not marks or marks.has_merges())
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
     if wanted:
@@ -70,24 +98,21 @@ def write_sheet(sheet: CalamineSheet, target: str, padded: dict[int, dict[int, s
     tail: deque[list[str]] = deque(maxlen=60)
     with open(target, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
         writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
-        rows: Any = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
-        for number, cells in enumerate(rows):
-            for index, value in enumerate(cells):
-                if type(value) is float:
-                    if value.is_integer() and abs(value) < 1e16:
-                        cells[index] = str(int(value))
-                    else:
-                        cells[index] = number_text(value)
-                        fractions.add(index)
-                elif type(value) is not str:
-                    cells[index] = cell_text(value)
-            for column, code in padded[number].items() if number in padded else ():
-                if 0 <= column - left < len(cells) and cells[column - left].isdecimal():
-                    cells[column - left] = pad(cells[column - left], code)
-            writer.writerow(cells)
-            tail.append(cells)
+        rows, top = iter(sheet.iter_rows(preserve_errors=True) if sheet.height else ()), 0
+        while batch := list(islice(rows, _BATCH)):
+            columns = [column_texts(cells) for cells in zip(*batch, strict=True)]
+            fractions.update(index for index, (_, has_fraction) in enumerate(columns) if has_fraction)
+            lines: list[Any] = list(zip(*(texts for texts, _ in columns), strict=True))
+            for number in padded.keys() & range(top, top + len(lines)):
+                lines[number - top] = [
+                    pad(text, code) if (code := padded[number].get(column)) and text.isdecimal() else text
+                    for column, text in enumerate(lines[number - top], left)
+                ]
+            writer.writerows(lines)
+            tail.extend(lines)
+            top += len(batch)
     merges = []
-    with suppress(MergedCellsNotSupported):
+    with suppress(MergedCellsNotSupported, MergedCellsNotLoaded):
         merges = [
             (top, bottom, at - left)
             for (top, at), (bottom, _) in sheet.merged_cell_ranges
@@ -103,7 +128,7 @@ def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
         resource.setrlimit(resource.RLIMIT_AS, (request["memory"], request["memory"]))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_path(workbook)
-    sheet = choose_sheet(book, request["sheet"])
+    sheet = choose_sheet(workbook, book, request["sheet"])
     answer: dict[str, Any] = {
         "sheets": book.sheet_names,
         "sheet": sheet and sheet.name,
@@ -112,10 +137,10 @@ def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
     if not sheet or sheet.width > request["columns"]:
         return answer
     answer["uncalculated"], padded = None, {}
-    if workbook.endswith(".xlsx"):
-        with suppress(KeyError, StopIteration):  # a package that is laid out unusually, or has no styles
-            marks = SheetMarks(workbook, sheet.name)
-            answer["uncalculated"], padded = marks.uncalculated(), marks.padded_cells()
+    if marks := marks_of(workbook, sheet.name):
+        answer["uncalculated"] = marks.uncalculated()
+        with suppress(KeyError):  # it has no styles
+            padded = marks.padded_cells()
     return answer | write_sheet(sheet, target, padded)
 
 

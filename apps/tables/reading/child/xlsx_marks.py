@@ -18,7 +18,7 @@ class SheetMarks:
         target = next(
             each.attrib["Target"] for each in self._xml("xl/_rels/workbook.xml.rels") if each.get("Id") == link
         )
-        self.member = target[1:] if target.startswith("/") else f"xl/{target}"
+        self.member = self.archive.getinfo(target[1:] if target.startswith("/") else f"xl/{target}")
 
     def _xml(self, member: str) -> ElementTree.Element:
         return ElementTree.fromstring(self.archive.read(member))
@@ -27,6 +27,9 @@ class SheetMarks:
         """An early cell with a formula and no result, as in a workbook that a program wrote and nobody has opened."""
         found = _UNCALCULATED.search(next(self._chunks(), b""))
         return found[1].decode() if found else None
+
+    def has_merges(self) -> bool:
+        return any(b"mergeCell" in chunk for chunk in self._chunks())
 
     def padded_cells(self) -> dict[int, dict[int, str]]:
         """By row and column, the formats such as 00000 that show a number as a code with leading zeros."""
@@ -48,8 +51,9 @@ class SheetMarks:
         rest = b""
         with self.archive.open(self.member) as sheet:
             while chunk := sheet.read(_CHUNK):
-                whole, _, rest = (rest + chunk).rpartition(b"</row>")
+                whole, _, rest = (rest + chunk).rpartition(b"row>")
                 yield whole
+        yield rest
 
 
 def pad(digits: str, code: str) -> str:
