@@ -45,10 +45,6 @@ class Load:
     def p50(self) -> float:
         return percentile(self.latencies_ms, 0.5)
 
-    @property
-    def p95(self) -> float:
-        return percentile(self.latencies_ms, 0.95)
-
     def checked(self) -> "Load":
         assert not self.errors, f"{len(self.latencies_ms)} right answers, and {self.errors.most_common(3)}"
         return self

@@ -116,3 +116,20 @@ def test_a_node_that_asks_the_time_is_never_reused(api, draft):
     draft.run()
 
     assert [step["origin"] for step in api.steps(draft.run(force=["start"]))] == [None, "reused", None]
+
+
+def test_a_saved_test_compares_every_row_of_a_table(api):
+    def flow(odd_one):
+        rows = f"{{{{ [{{'n': 0 if n == {odd_one} else n}} for n in range(1, 81)] }}}}"
+        return Flow().add("made", "table.from_list", items=rows).output(table="{{ made.table }}")
+
+    def result(odd_one, table):
+        workflow = api.create(flow(odd_one) | {"tests": [{"name": "All", "expected": {"table": table}}]})
+        return api.call("POST", f"/workflows/{workflow}/tests")[0]
+
+    table = api.outputs(flow(0))["table"]
+
+    assert result(0, table)["passed"]
+    assert result(0, [{"n": n} for n in range(1, 81)])["passed"]
+    assert result(77, table)["differences"] == [{"output": "table #77", "expected": {"n": 77}, "actual": {"n": 0}}]
+    assert result(0, table | {"id": "0" * 32})["error"]["code"] == "test.table_gone"

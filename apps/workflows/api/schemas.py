@@ -21,11 +21,6 @@ class Problem(BaseModel):
     path: str | None = None
 
 
-class ErrorOut(BaseModel):
-    error: Problem
-    problems: list[Problem] = []
-
-
 class NodeType(BaseModel):
     type: str
     version: int

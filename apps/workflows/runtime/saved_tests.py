@@ -3,13 +3,17 @@
 import asyncio
 import re
 import unicodedata
+from itertools import zip_longest
 from typing import Any
 
 from apps.common import exact_json
-from apps.common.errors import UserError
+from apps.common.errors import NotFound, UserError
 from apps.workflows.engine.document import TestCase
+from apps.workflows.engine.parameters import MAX_ROWS_IN_MEMORY
+from apps.workflows.runtime.files import StoredFiles
 from apps.workflows.runtime.plans import Target
 from apps.workflows.runtime.submission import Submission, checked_inputs
+from apps.workflows.sdk import Files, Table, TableAccess, provided
 from apps.workflows.sdk.handles import is_file, is_table
 
 WAIT_SECONDS = 120
@@ -37,14 +41,43 @@ async def _run_case(target: Target, user_id: int, case: TestCase) -> dict[str, A
     if run["status"] != "succeeded":
         unfinished = UserError(f"The run is {run['status']}.", ko=f"실행 상태: {run['status']}", code="test.unfinished")
         return {"run": run["id"], "error": run["error"] or unfinished.as_dict()}
-    outputs = run["outputs"]
-    differences = [
-        {"output": name, "expected": expected, "actual": outputs.get(name)}
-        for wanted, matches in ((case.expected, _equal), (case.contains, _contained))
-        for name, expected in wanted.items()
-        if name not in outputs or not matches(expected, outputs[name])
-    ]
+    # Within the run, so that an expected table is stored for as long as a run that was tested against it.
+    outputs, files, differences = run["outputs"], StoredFiles(user_id, run["id"]), []
+    for wanted, matches in (case.expected, _equal), (case.contains, _contained):
+        for name, expected in wanted.items():
+            whole = [await _with_all_rows(value, files) for value in (expected, outputs.get(name))]
+            if name not in outputs or not matches(*whole):
+                differences.append(_difference(name, (expected, outputs.get(name)), whole))
     return {"run": run["id"], "differences": differences}
+
+
+async def _with_all_rows(value: Any, files: Files) -> Any:
+    """Handles get new ids in each run, so a table is its rows and a file its name."""
+    if is_table(value) and len(value["rows"]) == value["row_count"]:
+        return value["rows"]
+    if is_table(value):
+        try:
+            return await provided(TableAccess).rows(files, Table.model_validate(value), MAX_ROWS_IN_MEMORY)
+        except NotFound:
+            raise UserError(
+                "The table that it expects is no longer stored here. Save the test again from a run.",
+                ko="기대하는 표가 더 이상 저장되어 있지 않습니다. 실행 결과로 테스트를 다시 저장하세요.",
+                code="test.table_gone",
+            ) from None
+    if is_file(value):
+        return value["name"]
+    if isinstance(value, dict):
+        return {key: await _with_all_rows(item, files) for key, item in value.items()}
+    return [await _with_all_rows(item, files) for item in value] if isinstance(value, list) else value
+
+
+def _difference(name: str, shown: tuple[Any, Any], whole: list[Any]) -> dict[str, Any]:
+    """Two tables may differ only beyond the rows that they show, so those give their first row that differs."""
+    if all(map(is_table, shown)):
+        for number, (expected, actual) in enumerate(zip_longest(*whole), 1):
+            if not _equal(expected, actual):
+                return {"output": f"{name} #{number}", "expected": expected, "actual": actual}
+    return {"output": name, "expected": shown[0], "actual": shown[1]}
 
 
 def _equal(expected: Any, actual: Any) -> bool:
@@ -67,12 +100,7 @@ def _text_in(value: Any) -> str:
 
 
 def _comparable(value: Any) -> Any:
-    """Handles get new ids in each run, so a table is its rows and a file its name. True is not 1."""
-    if is_table(value):
-        rows = _comparable(value["rows"])
-        return rows if len(rows) == value["row_count"] else (rows, value["row_count"])
-    if is_file(value):
-        return value["name"]
+    """True is not 1."""
     if isinstance(value, dict):
         return {key: _comparable(item) for key, item in value.items()}
     if isinstance(value, list):
