@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
-from benchmarks.harness import Bench, Flow
+from benchmarks.harness import Bench, Flow, Usage
 from devtools.client import Json
 from devtools.mcp_peers import everything_command
 
@@ -50,6 +50,31 @@ def bench_warm_node(bench: Bench) -> None:
         assert all(run["outputs"] == {f"n{n}": f"Echo: {n}" for n in range(CALLS)} for run in runs)
         extra = statistics.median(map(_milliseconds, runs)) / CALLS - bare
         bench.report(f"warm node, over the bare call{' (safe to repeat)' if safe else ''}", extra, "ms", at_most=3)
+
+
+async def _bare_processor_ms(message: str) -> float:
+    from mcp import Client, StdioServerParameters
+
+    command, *arguments = shlex.split(everything_command())
+    async with Client(StdioServerParameters(command=command, args=arguments)) as client:
+        await client.call_tool("echo", {"message": ""})
+        began = time.process_time()
+        assert (await client.call_tool("echo", {"message": message})).content[0].text == f"Echo: {message}"
+        return (time.process_time() - began) * 1000
+
+
+def bench_long_messages(bench: Bench) -> None:
+    """Processor time of a whole run, with the server's process, against that of the SDK's client alone."""
+    _register(bench)
+    call = {"server": "everything", "tool": "echo", "arguments": {"message": "{{ start.text }}"}}
+    workflow = bench.api.publish(Flow(text="text").add("call", "mcp.tool", **call).output(n="{{ len(call.text) }}"))
+    bench.api.outputs(workflow, text="warm")
+    for size in (1000, 100_000, 1_000_000):
+        message = "가 b" * (size // 3)
+        with Usage(bench.xgen.processes.values()) as used:
+            assert all(bench.api.outputs(workflow, text=message) == {"n": len(message) + 6} for _ in range(5))
+        bare = asyncio.run(_bare_processor_ms(message))
+        bench.report(f"echo {size:,} characters (the SDK alone: {bare:.1f} ms)", used.cpu_seconds * 200, "ms")
 
 
 def bench_concurrent_calls(bench: Bench) -> None:

@@ -1,14 +1,17 @@
-"""Search at 100,000 passages, and ingestion. `SEARCH_PASSAGES` changes the size."""
+"""Search at 100,000 passages, ingestion and the document readers. `SEARCH_PASSAGES` changes the size."""
 
 import itertools
 import json
 import os
 import statistics
 import time
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from apps.search.edge.shard import OPTIMISE_AFTER_POINTS
-from benchmarks import search_corpus
+from apps.search.readers.__main__ import read_source
+from benchmarks import search_corpus, search_documents
 from benchmarks.harness import Bench, Flow, Usage, percentile
 from devtools.client import Client
 from devtools.processes import wait_until
@@ -171,3 +174,28 @@ def bench_ingestion(bench: Bench) -> None:
         for name, times in zip(("search", "run"), zip(*timed, strict=True), strict=True):
             bench.report(f"a {name}, {when}, p50", statistics.median(times), "ms")
             bench.report(f"a {name}, {when}, p95", percentile(list(times), 0.95), "ms")
+
+
+def _processor_ms(action: Callable[[], Any]) -> tuple[float, Any]:
+    """The least of three, and the answer."""
+    times = []
+    for _ in range(3):
+        began = time.process_time()
+        answer = action()
+        times.append((time.process_time() - began) * 1000)
+    return min(times), answer
+
+
+def bench_readers(bench: Bench) -> None:
+    """From a file to its passages and their terms, against its library's bare text, in processor time."""
+    books = {count: search_documents.sections(count) for count in (3, 100, 1000)}
+    for extension, (write, bare) in search_documents.FORMATS.items():
+        times = {}
+        for count, book in books.items():
+            (path := bench.directory / f"book.{extension}").write_bytes(write(book))
+            times[count], read = _processor_ms(partial(read_source, {"path": str(path), "file_name": path.name}))
+            floor, text = _processor_ms(partial(bare, path))
+            words = " ".join(passage["text"] for passage in read["passages"]).split()
+            assert words == text.split(), f"{extension} gave other words than its library"
+            bench.report(f"{extension}, {count:,} sections (its library alone: {floor:.1f} ms)", times[count], "ms")
+        bench.report(f"{extension}, ten times the size", times[1000] / times[100], "times", at_most=15)

@@ -7,11 +7,12 @@ import sys
 
 import pytest
 
-from apps.common.errors import TransientError, Unavailable, UserError
+from apps.common.errors import RateLimited, TransientError, Unavailable, UserError
 from apps.mcp_nodes.results import result_text
 from apps.mcp_nodes.station import pool, process, session
 from devtools.mcp_peers import PEERS, awkward_command, everything_command
 from devtools.processes import Process, free_port, listening, wait_until
+from tests.harness import Reply
 from tests.mcp_nodes.conftest import alive, running, unique
 
 
@@ -188,3 +189,37 @@ async def test_a_servers_progress_is_passed_on(make_server):
     )
 
     assert seen[:2] == [(1, 3), (2, 3)]
+
+
+def over_plain_http(server, *calls):
+    """A server with sessions, whose calls get these replies in turn."""
+    replies = list(calls)
+
+    def answer(request):
+        if request.method != "POST" or "id" not in request.json:
+            return Reply(status=202 if request.method == "POST" else 405)
+        about = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": {"name": "plain", "version": "1"}}
+        method = request.json["method"]
+        result = (
+            replies.pop(0) if method == "tools/call" else {"initialize": about, "tools/list": {"tools": []}}.get(method)
+        )
+        if isinstance(result, Reply):
+            return result
+        body = {"result": result} if result else {"error": {"code": -32601, "message": "Method not found"}}
+        return Reply({"jsonrpc": "2.0", "id": request.json["id"], **body}, headers={"Mcp-Session-Id": "s"})
+
+    return server.on("/mcp", answer)
+
+
+async def test_an_http_refusal_is_named_and_an_expired_session_is_opened_again(make_server, server):
+    done = {"content": [{"type": "text", "text": "done"}]}
+    refusals = Reply(status=429, headers={"Retry-After": "7"}), Reply(status=401), Reply(status=404)
+    peer = make_server(over_plain_http(server, *refusals, done), "http")
+
+    with pytest.raises(RateLimited) as limited:
+        await call(peer, "any")
+    with pytest.raises(UserError, match=r"HTTP 401.*headers"):
+        await call(peer, "any")
+    assert (limited.value.retry_after, await call(peer, "any")) == (7, "done")
+    with pytest.raises(TransientError, match="HTTP 403"):
+        await pool.discover(make_server(server.on("/locked", 403), "http"))

@@ -1,10 +1,12 @@
 import os
 import unicodedata
 
+import pptx
 import pytest
+from pptx.util import Inches
 
 from apps.search.ingestion import reading
-from apps.search.readers.__main__ import outcome
+from apps.search.readers.__main__ import outcome, read_source
 from tests.search import files
 
 RULES = (
@@ -115,3 +117,16 @@ async def test_a_file_that_never_ends_fails_and_leaves_the_next_for_another_proc
     outcomes = await reading._read([{"path": str(endless), "file_name": "a.txt"}, {"text": "Next."}])
 
     assert [found["error"]["code"] for found in outcomes] == ["document.too_large"]
+
+
+def test_shapes_are_read_from_the_top_wherever_their_place_is_set(tmp_path):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.placeholders[1].text = "Middle\vline\nnext"
+    for text, inches in (("Foot", 7), ("Head", 0.1)):
+        slide.shapes.add_textbox(0, Inches(inches), 9, 9).text = text
+    deck.save(path := tmp_path / "deck.pptx")
+
+    [passage] = read_source({"path": str(path), "file_name": path.name})["passages"]
+
+    assert passage["text"] == "Head\n\nMiddle\nline\nnext\n\nFoot"

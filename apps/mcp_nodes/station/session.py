@@ -14,9 +14,10 @@ from mcp.shared.dispatcher import ProgressFnT
 from mcp.shared.exceptions import ConnectionClosedError, MCPError, SessionNotFoundError
 from mcp.types import INTERNAL_ERROR, CallToolResult, Implementation
 
-from apps.common.errors import TransientError, UserError
+from apps.common.errors import RateLimited, TransientError, UserError, XgenError
 from apps.common.hooks import on_close, spawn
 from apps.mcp_nodes.catalogue import McpTool, Server
+from apps.mcp_nodes.station.http import NOT_LET_IN, TOO_MANY, http_client, http_status
 from apps.mcp_nodes.station.listing import list_tools, mend_listing
 from apps.mcp_nodes.station.process import MAX_MESSAGE_BYTES, ServerProcess
 
@@ -55,7 +56,7 @@ class Session:
     async def ready(self) -> Client:
         await self._settled.wait()
         if self._client is None:
-            raise self._error("could not be started", "을(를) 시작할 수 없습니다", "mcp.start_failed", sent=False)
+            raise self._error("could not be started", "에 연결할 수 없습니다", "mcp.start_failed", sent=False)
         return self._client
 
     def offered_tools(self) -> list[McpTool]:
@@ -87,11 +88,7 @@ class Session:
             sent = not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
             raise self._error("stopped during the call", "이(가) 호출 도중 중단되었습니다", "mcp.lost", sent) from None
         except MCPError as error:
-            name, detail = self.server.name, self.server.redact(error.message)[:DETAIL_CHARS]
-            kind = TransientError if error.code == INTERNAL_ERROR else UserError
-            raise kind(
-                f"{name} refused the call: {detail}", ko=f"{name} 호출 오류: {detail}", code="mcp.refused"
-            ) from None
+            raise self._refusal(error) from None
         except (ValueError, RuntimeError) as error:
             self.retire(_describe(error))
             raise self._error(
@@ -128,15 +125,7 @@ class Session:
         if self.server.kind != "http":
             yield self.new_process().streams(shlex.split(self.server.target), variables)
             return
-        # On a thread, since it reads the system's certificates.
-        http = await asyncio.to_thread(
-            httpx2.AsyncClient,
-            headers=variables,
-            timeout=httpx2.Timeout(None, connect=10),
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=20),
-            trust_env=False,
-        )
-        async with http:
+        async with await asyncio.to_thread(http_client, variables) as http:
             yield streamable_http_client(
                 self.server.target,
                 http_client=http,
@@ -187,6 +176,14 @@ class Session:
                     self.retire()
                 else:
                     await self.answers()
+
+    def _refusal(self, error: MCPError) -> XgenError:
+        name, detail = self.server.name, self.server.redact(error.message)[:DETAIL_CHARS]
+        message, ko = f"{name} refused the call: {detail}", f"{name} 호출 오류: {detail}"
+        if (status := http_status(error)) == TOO_MANY:
+            return RateLimited(message, ko=ko, retry_after=error.data.get("retry_after"))
+        kind = TransientError if error.code == INTERNAL_ERROR and status not in NOT_LET_IN else UserError
+        return kind(message, ko=ko, code="mcp.refused")
 
     def _error(self, english: str, korean: str, code: str, sent: bool = True) -> TransientError:
         name, detail = self.server.name, self.server.redact(self._failure)[:DETAIL_CHARS]
