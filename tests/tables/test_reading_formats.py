@@ -4,6 +4,7 @@ import datetime
 import io
 import zipfile
 from decimal import Decimal as D
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -62,6 +63,17 @@ async def test_titles_merged_cells_and_zero_padded_codes(read):
 
     assert result.names == ["지역", "우편번호", "판매 수량", "판매 금액"]
     assert result.rows == [["서울", "03045", 1, 10], ["서울", "12345", 2, 20]]
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "xls", "ods"])
+async def test_a_sheet_reads_the_same_in_each_format_that_libreoffice_saves(read, ending):
+    result = await read((Path(__file__).parent / f"saved/sales.{ending}").read_bytes())
+
+    assert [row[:7] for row in result.rows] == [
+        ["서울", "03045", "2026-01-13", "2026-01-13T14:05:09", D("1200.5"), D("0.125"), D("150.0625")],
+        ["서울", "12345", "2026-01-14", "2026-01-14T14:05:09", D("-30.25"), D("0.5"), D("-15.125")],
+        ["부산", "48058", "2026-01-15", "2026-01-15T14:05:09", D("2345678.91"), D("0.07"), D("164197.5237")],
+    ]
 
 
 async def test_the_first_sheet_with_a_table_is_read_unless_another_is_named(read):

@@ -9,19 +9,21 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 from typing import Any
 
+from marks import Marks, Padded, pad
+from ods_marks import OdsMarks
 from python_calamine import (
     CalamineSheet,
     CalamineWorkbook,
     CellError,
-    MergedCellsNotLoaded,
     MergedCellsNotSupported,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
-from xlsx_marks import SheetMarks, pad
+from xlsx_marks import XlsxMarks
 
 _BATCH = 500
 _FRONT_MATTER = re.compile(
@@ -63,19 +65,19 @@ def column_texts(cells: tuple[Any, ...]) -> tuple[Sequence[str], bool]:
     return list(map(cell_text, cells)), any(type(cell) is float and not cell.is_integer() for cell in cells)
 
 
-def marks_of(workbook: str, sheet: str) -> SheetMarks | None:
-    with suppress(KeyError, StopIteration):  # a package that is laid out unusually
-        return SheetMarks(workbook, sheet) if workbook.endswith(".xlsx") else None
-    return None
+def marks_of(workbook: str, sheet: str) -> Marks:
+    if workbook.endswith(".xls"):
+        from xls_marks import XlsMarks
+
+        return XlsMarks(workbook, sheet)
+    if workbook.endswith(".xlsx"):
+        with suppress(KeyError, StopIteration):  # a package that is laid out unusually
+            return XlsxMarks(workbook, sheet)
+    return OdsMarks(workbook, sheet) if workbook.endswith(".ods") else Marks()
 
 
-def choose_sheet(workbook: str, book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
-    def load(name: str) -> CalamineSheet:
-        marks = marks_of(workbook, name)
-        with suppress(MergedCellsNotSupported):  # to find them, the library parses the sheet a second time
-            return book.get_sheet_by_name(name, load_merged_cells=not marks or marks.has_merges())
-        return book.get_sheet_by_name(name, load_merged_cells=False)
-
+def choose_sheet(book: CalamineWorkbook, wanted: str) -> CalamineSheet | None:
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if wanted:
         names = [name for name in book.sheet_names if name.strip().casefold() == wanted.strip().casefold()]
         if not names and wanted.isdecimal():
@@ -92,7 +94,7 @@ def choose_sheet(workbook: str, book: CalamineWorkbook, wanted: str) -> Calamine
     return fallback
 
 
-def write_sheet(sheet: CalamineSheet, target: str, padded: dict[int, dict[int, str]]) -> dict[str, Any]:
+def write_sheet(sheet: CalamineSheet, target: str, padded: Padded) -> dict[str, Any]:
     _, left = sheet.start or (0, 0)
     fractions: set[int] = set()
     tail: deque[list[str]] = deque(maxlen=60)
@@ -111,14 +113,15 @@ def write_sheet(sheet: CalamineSheet, target: str, padded: dict[int, dict[int, s
             writer.writerows(lines)
             tail.extend(lines)
             top += len(batch)
-    merges = []
-    with suppress(MergedCellsNotSupported, MergedCellsNotLoaded):
-        merges = [
-            (top, bottom, at - left)
-            for (top, at), (bottom, _) in sheet.merged_cell_ranges
-            if bottom > top and at >= left
-        ]
-    return {"fractions": sorted(fractions), "tail": list(tail), "merges": merges}
+    return {"fractions": sorted(fractions), "tail": list(tail)}
+
+
+def merged_down(book: CalamineWorkbook, sheet: CalamineSheet, marks: Marks) -> list[tuple[int, int, int]]:
+    _, left = sheet.start or (0, 0)
+    if (merges := marks.merges()) is None:
+        with suppress(MergedCellsNotSupported):
+            merges = book.get_sheet_by_name(sheet.name, load_merged_cells=True).merged_cell_ranges
+    return [(top, bottom, at - left) for (top, at), (bottom, _) in merges or () if bottom > top and at >= left]
 
 
 def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
@@ -128,7 +131,7 @@ def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
         resource.setrlimit(resource.RLIMIT_AS, (request["memory"], request["memory"]))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     book = CalamineWorkbook.from_path(workbook)
-    sheet = choose_sheet(workbook, book, request["sheet"])
+    sheet = choose_sheet(book, request["sheet"])
     answer: dict[str, Any] = {
         "sheets": book.sheet_names,
         "sheet": sheet and sheet.name,
@@ -136,12 +139,9 @@ def main(workbook: str, target: str, request: dict[str, Any]) -> dict[str, Any]:
     }
     if not sheet or sheet.width > request["columns"]:
         return answer
-    answer["uncalculated"], padded = None, {}
-    if marks := marks_of(workbook, sheet.name):
-        answer["uncalculated"] = marks.uncalculated()
-        with suppress(KeyError):  # it has no styles
-            padded = marks.padded_cells()
-    return answer | write_sheet(sheet, target, padded)
+    marks = marks_of(workbook, sheet.name)
+    answer |= {"uncalculated": marks.uncalculated(), "merges": merged_down(book, sheet, marks)}
+    return answer | write_sheet(sheet, target, marks.padded_cells())
 
 
 if __name__ == "__main__":

@@ -1,16 +1,16 @@
-"""What an xlsx sheet says and the workbook library does not pass on."""
-
 import re
 import zipfile
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
+from marks import Marks, Merge, Padded, padding_of
+
 _CHUNK = 2**22
-_PADDED = re.compile(r"0[0 -]*0")
+_MERGE = re.compile(rb"""mergeCell ref=["']([A-Z]+)(\d+):([A-Z]+)(\d+)""")
 _UNCALCULATED = re.compile(rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-class SheetMarks:
+class XlsxMarks(Marks):
     def __init__(self, workbook: str, sheet: str) -> None:
         self.archive = zipfile.ZipFile(workbook)
         entry = next(each for each in self._xml("xl/workbook.xml").iterfind(".//{*}sheet") if each.get("name") == sheet)
@@ -24,27 +24,28 @@ class SheetMarks:
         return ElementTree.fromstring(self.archive.read(member))
 
     def uncalculated(self) -> str | None:
-        """An early cell with a formula and no result, as in a workbook that a program wrote and nobody has opened."""
         found = _UNCALCULATED.search(next(self._chunks(), b""))
         return found[1].decode() if found else None
 
-    def has_merges(self) -> bool:
-        return any(b"mergeCell" in chunk for chunk in self._chunks())
+    def merges(self) -> list[Merge]:
+        """To find them, the library would parse the whole sheet a second time."""
+        found = (_MERGE.findall(chunk) for chunk in self._chunks() if b"mergeCell " in chunk)
+        return [(_place(*ends[:2]), _place(*ends[2:])) for some in found for ends in some]
 
-    def padded_cells(self) -> dict[int, dict[int, str]]:
-        """By row and column, the formats such as 00000 that show a number as a code with leading zeros."""
+    def padded_cells(self) -> Padded:
+        if "xl/styles.xml" not in self.archive.namelist():
+            return {}
         styles = self._xml("xl/styles.xml")
         codes = {
-            each.get("numFmtId"): re.sub(r'[\\"]|;.*', "", each.get("formatCode", ""))
-            for each in styles.iterfind("{*}numFmts/*")
+            each.get("numFmtId"): padding_of(each.get("formatCode", "")) for each in styles.iterfind("{*}numFmts/*")
         }
-        formats = [codes.get(each.get("numFmtId"), "") for each in styles.iterfind("{*}cellXfs/*")]
-        wanted = "|".join(str(index) for index, code in enumerate(formats) if _PADDED.fullmatch(code))
-        cells: dict[int, dict[int, str]] = {}
+        formats = [codes.get(each.get("numFmtId")) or "" for each in styles.iterfind("{*}cellXfs/*")]
+        wanted = "|".join(str(index) for index, code in enumerate(formats) if code)
+        cells: Padded = {}
         for chunk in self._chunks() if wanted else ():
-            for letters, row, style in re.findall(rf'<c r="([A-Z]+)(\d+)"[^>]* s="({wanted})"'.encode(), chunk):
-                column = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-                cells.setdefault(int(row) - 1, {})[column - 1] = formats[int(style)]
+            for letters, digits, style in re.findall(rf'<c r="([A-Z]+)(\d+)"[^>]* s="({wanted})"'.encode(), chunk):
+                row, column = _place(letters, digits)
+                cells.setdefault(row, {})[column] = formats[int(style)]
         return cells
 
     def _chunks(self) -> Iterator[bytes]:
@@ -56,9 +57,5 @@ class SheetMarks:
         yield rest
 
 
-def pad(digits: str, code: str) -> str:
-    """The number as the format shows it: 1234 under 000-000 is 001-234."""
-    places = code.count("0")
-    digits = digits.zfill(places)
-    last = iter(digits[-places:])
-    return digits[:-places] + "".join(next(last) if mark == "0" else mark for mark in code)
+def _place(letters: bytes, digits: bytes) -> tuple[int, int]:
+    return int(digits) - 1, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters))) - 1
