@@ -1,6 +1,8 @@
 """Sending mail through an SMTP connection."""
 
 import asyncio
+import base64
+import secrets
 import socket
 import ssl
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
@@ -12,7 +14,7 @@ from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from typing import TYPE_CHECKING, Any
 
-from apps.common.errors import TransientError, UserError
+from apps.common.errors import TooLarge, TransientError, UserError
 from apps.common.lazy import load
 from apps.connections import egress
 from apps.connections.breakers import protected
@@ -77,12 +79,28 @@ async def send_mail(connection: Opened[Any], mail: Mail) -> tuple[str, list[str]
     message_id = make_msgid(domain=sender.domain)
     content = await asyncio.to_thread(_compose, mail, sender, message_id)
     async with signed_in(connection) as client:
-        await client.mail(sender.addr_spec)
+        await _announce(client, sender, len(content))
         for recipient in recipients:
             await client.rcpt(recipient)
         with _typed_errors(connection.endpoint.authority, sent=True):
             await client.data(content, timeout=None)
     return message_id, recipients
+
+
+async def _announce(client: "SMTP", sender: Address, size: int) -> None:
+    """Begin a mail. A server that states a limit may otherwise hang up in mid-message, which looks like a maybe."""
+    if client.is_ehlo_or_helo_needed:
+        with suppress((await load("aiosmtplib")).SMTPHeloError):  # `mail` then greets an old server its way
+            await client.ehlo()
+    limit = client.esmtp_extensions.get("size", "")
+    if limit.isdecimal() and 0 < int(limit) < size:
+        raise TooLarge(
+            f"Once encoded the mail is {size / 2**20:.3g} MB, and the server takes {int(limit) / 2**20:.3g} MB. "
+            "Attach less.",
+            ko=f"인코딩한 메일이 {size / 2**20:.3g}MB인데 서버의 한도는 {int(limit) / 2**20:.3g}MB입니다. 첨부를 줄이세요.",
+            field="attachments",
+        )
+    await client.mail(sender.addr_spec, options=[f"SIZE={size}"] if client.supports_extension("size") else [])
 
 
 def _compose(mail: Mail, sender: Address, message_id: str) -> bytes:
@@ -97,12 +115,16 @@ def _compose(mail: Mail, sender: Address, message_id: str) -> bytes:
         message.set_content(mail.text)
     if mail.html:
         (message.add_alternative if mail.text else message.set_content)(mail.html, subtype="html")
+    # The library writes an attachment line by line, five times as slowly. So it gets a marker to put them at.
+    marker = secrets.token_bytes(18)
     for attachment in mail.attachments:
         main, _, sub = attachment.content_type.partition(";")[0].strip().partition("/")
         if not sub or main in ("message", "multipart"):
             main, sub = "application", "octet-stream"
-        message.add_attachment(attachment.content, main, sub, filename=_one_line(attachment.name))
-    return message.as_bytes()
+        message.add_attachment(marker, main, sub, filename=_one_line(attachment.name))
+    head, *tails = message.as_bytes().split(base64.b64encode(marker) + b"\r\n")
+    encoded = (base64.encodebytes(attachment.content).replace(b"\n", b"\r\n") for attachment in mail.attachments)
+    return b"".join([head, *(piece for pair in zip(encoded, tails, strict=True) for piece in pair)])
 
 
 def _one_line(text: str) -> str:

@@ -1,5 +1,7 @@
 """Mail and chat."""
 
+import random
+
 import pytest
 
 from apps.accounts.models import User
@@ -8,6 +10,7 @@ from apps.common.errors import TransientError, UserError
 from apps.connections import chat, hooks
 from apps.connections.checking import check
 from apps.connections.kinds import Settings
+from apps.connections.mail import Attachment, Mail, send_mail
 from apps.connections.notices import send_notice
 from apps.connections.opening import open_for
 from tests.connections.conftest import unique
@@ -171,3 +174,15 @@ async def test_no_service_takes_a_value_for_a_mention_or_a_link(run_flow, connec
     await run_flow(flow, title=" ".join([*markup, "kim@here.example"]))
     posted = server.seen()[0].body.decode()
     assert [one for one in markup if one in posted] == [] and "kim@here.example" in posted
+
+
+async def test_attachments_arrive_whole_and_a_mail_over_the_servers_limit_is_not_begun(connect):
+    contents = [b"", b".\r\n.", random.Random(3).randbytes(70_000)]
+    attached = [Attachment(f"{n}.bin", "", content) for n, content in enumerate(contents)]
+    with MailServer(size_limit=100_000) as server:
+        connection = await open_for(await admin_id(), await connect(**server.connection), Settings)
+        await send_mail(connection, Mail(to=["a@example.com"], subject="s", text="t", attachments=attached))
+        with pytest.raises(UserError, match=r"the server takes 0\.0954 MB"):
+            await send_mail(connection, Mail(to=["a@example.com"], subject="s", text="t", attachments=attached * 2))
+    [message] = server.messages
+    assert [part.get_content() for part in message.iter_attachments()] == contents

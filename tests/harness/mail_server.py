@@ -14,7 +14,7 @@ class MailServer:
     An address that starts with "nobody@" is refused. With `login`, a (user, password) pair is required.
     """
 
-    def __init__(self, login=None, security="none", tls=None):
+    def __init__(self, login=None, security="none", tls=None, size_limit=2**25):
         self.messages, self.replies, self.login = [], [], login
         self.loop = asyncio.new_event_loop()
 
@@ -22,6 +22,7 @@ class MailServer:
             return SMTP(
                 self,
                 hostname="mail.test",
+                data_size_limit=size_limit,
                 loop=self.loop,
                 authenticator=self._authenticate,
                 auth_required=bool(login) and security == "starttls",

@@ -1,5 +1,6 @@
 """Calling a method with plain data."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 
@@ -31,21 +32,22 @@ async def call(
     async with linked(endpoint, connection, metadata) as link:
         method = await reflection.find_method(link, name)
         listed = message if method.client_streaming and isinstance(message, list) else [message]
-        requests = [_encode(method.input_type, item) for item in listed]
+        requests = await asyncio.to_thread(lambda: [_encode(method.input_type, item) for item in listed])
         path = f"/{method.containing_service.full_name}/{method.name}"
         # On the wire, one reply is a stream of one.
         stream = (link.channel.stream_stream if method.client_streaming else link.channel.unary_stream)(path)
         sending = iter(requests) if method.client_streaming else requests[0]
-        replies, size = [], 0
+        received, size = [], 0
         try:
             with link.typed_errors(sent=True):
                 async for content in stream(sending, metadata=link.metadata):
                     if (size := size + len(content) + REPLY_OVERHEAD) > MAX_BYTES:
                         raise too_large()
-                    replies.append(_decode(method.output_type, content))
+                    received.append(content)
         except TransientError as error:
-            error.sent |= bool(replies)
+            error.sent |= bool(received)
             raise
+    replies = await asyncio.to_thread(lambda: [_decode(method.output_type, content) for content in received])
     return replies if method.server_streaming else next(iter(replies), None)
 
 

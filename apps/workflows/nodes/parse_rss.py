@@ -1,4 +1,5 @@
 import asyncio
+from typing import Any
 
 from apps.common.lazy import load
 from apps.workflows.nodes.support.documents import Source, fetched_from
@@ -17,20 +18,15 @@ class Params(Source):
     )
 
 
-class Item(NodeOutputs):
-    id: str
-    title: str
-    link: str | None
-    published: str | None
-    summary: str
-    author: str | None
-    categories: list[str]
-
-
 class Outputs(NodeOutputs):
     title: str = param(("The feed's title", "피드 제목"))
     link: str = param(("Its site", "사이트 주소"))
-    items: list[Item] = param(("Entries", "글 목록"))
+    items: list[dict[str, Any]] = param(
+        (
+            "Entries, each with id, title, link, published, summary, author and categories",
+            "글 목록(id, title, link, published, summary, author, categories)",
+        )
+    )
 
 
 @node(

@@ -31,11 +31,17 @@ async def with_all_rows(value: Any, files: Files, field: str) -> Any:
         except UserError as error:
             error.field = field
             raise
+    if not _holds_table(value):
+        return value
     if isinstance(value, dict):
-        return {
-            name: await with_all_rows(item, files, field) if isinstance(item, dict | list) else item
-            for name, item in value.items()
-        }
-    if isinstance(value, list):
-        return [await with_all_rows(item, files, field) if isinstance(item, dict | list) else item for item in value]
-    return value
+        return {name: await with_all_rows(item, files, field) for name, item in value.items()}
+    return [await with_all_rows(item, files, field) for item in value]
+
+
+def _holds_table(value: Any) -> bool:
+    waiting = [value] if type(value) in (dict, list) else []
+    while waiting:
+        if is_table(held := waiting.pop()):
+            return True
+        waiting += [item for item in (held.values() if type(held) is dict else held) if type(item) in (dict, list)]
+    return False
