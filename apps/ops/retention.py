@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from pydantic import BaseModel, Field
 
 from apps.common import hooks
@@ -33,12 +33,12 @@ class Outcome(BaseModel):
 
 
 def own_days(workflows: QuerySet[Workflow]) -> dict[str, int]:
-    """The workflows that set their own period: in the published version, or in the draft if there is none."""
-    published = workflows.filter(published__document__contains="retention_days").values_list(
-        "pk", "published__document"
-    )
-    drafts = workflows.filter(published=None, draft__contains="retention_days").values_list("pk", "draft")
-    chosen = {pk: document.get("settings", {}).get("retention_days") for pk, document in [*published, *drafts]}
+    """The workflows that set their own period. A draft's counts at once, unless it would shorten the published one."""
+    setting = workflows.filter(Q(published__document__contains="retention_days") | Q(draft__contains="retention_days"))
+    chosen = {}
+    for pk, draft, published in setting.values_list("pk", "draft", "published__document"):
+        wanted, days = (document.get("settings", {}).get("retention_days") for document in (draft, published or draft))
+        chosen[pk] = wanted if wanted and wanted >= (days or settings.RETENTION_DAYS) else days
     return {pk: days for pk, days in chosen.items() if days}
 
 

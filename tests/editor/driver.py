@@ -8,9 +8,9 @@ from playwright.sync_api import expect
 class Editor:
     def __init__(self, page, client=None):
         self.page, self.client = page, client
-        self.inspector = page.get_by_role("region", name="Inspector", exact=True)
-        self.data = page.get_by_role("region", name="Data", exact=True)
-        self.output = self.data.get_by_role("group", name="Output", exact=True)
+        self.inspector = page.get_by_role("region", name=re.compile("^(Inspector|속성)$"))
+        self.data = page.get_by_role("region", name=re.compile("^(Data|데이터)$"))
+        self.output = self.data.get_by_role("group", name=re.compile("^(Output|출력)$"))
         self.dialog = page.get_by_role("dialog")
         expect(page.locator("[data-node]").first).to_be_visible()
         self.id = re.search(r"/workflows/(\w+)", page.url)[1]
@@ -34,6 +34,37 @@ class Editor:
     def choose(self, box, option):
         box.click()
         self.page.get_by_role("option", name=option, exact=True).click()
+
+    def pick(self, path, option):
+        self.choose(self.field(path).get_by_role("combobox").first, option)
+
+    def select(self, label, option):
+        self.choose(self.page.get_by_role("combobox", name=label, exact=True), option)
+
+    def insert(self, path, expression):
+        """Click a field, then a value in the Input panel."""
+        self.field(path).get_by_role("textbox").last.click()
+        self.data.get_by_title(expression, exact=True).click()
+
+    def fill_dialog(self, **values):
+        for name, value in values.items():
+            self.dialog.locator(f'[data-field="{name}"] input').first.fill(str(value))
+
+    def upload(self, button, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.click(button)
+        chooser.value.set_files(path)
+
+    def drop(self, path):
+        """Drop a file in the middle of the canvas."""
+        make = """([name, bytes]) => {
+          const carried = new DataTransfer();
+          carried.items.add(new File([Uint8Array.from(bytes)], name));
+          return carried;
+        }"""
+        carried = self.page.evaluate_handle(make, [path.name, list(path.read_bytes())])
+        x, y = middle(pane := self.page.locator(".react-flow__pane"))
+        pane.dispatch_event("drop", {"dataTransfer": carried, "clientX": x, "clientY": y})
 
     def search(self, words):
         """Take the first match in the node search that is open."""

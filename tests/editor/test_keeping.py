@@ -143,3 +143,43 @@ def test_the_form_names_a_bad_input_and_shows_every_digit_as_text(api, page):
     expect(said.locator("strong")).to_have_text("12345678901234567.89")
     expect(said).to_contain_text("<img src=x")
     expect(said.locator("img")).to_have_count(0)
+
+
+def test_a_missing_connection_stops_publishing_until_it_is_added(edit, server):
+    editor = edit(Flow().add("call", "http.request", connection="ledger api"))
+    expect(editor.node("call")).to_contain_text("Needs attention")
+    editor.click("Publish")
+    expect(editor.dialog).to_contain_text("There is no connection “ledger api”")
+    editor.click("Open “HTTP request”")
+
+    editor.click("Add a connection")
+    editor.fill_dialog(base_url=server.url, api_key="a ledger key")
+    editor.click("Save", within=editor.dialog)
+
+    expect(editor.node("call")).not_to_contain_text("Needs attention")
+
+
+def test_publishing_runs_tests_that_post_only_when_asked_to(edit, server):
+    flow = Flow().add("post", "http.request", method="POST", url=server.on("/entries", {})).output(done=True)
+    editor = edit(flow | {"tests": [{"name": "posts", "expected": {"done": True}}]})
+
+    for button, posts in (("Publish without testing", 0), ("Test, then publish", 1)):
+        editor.click("Publish")
+        editor.click(button)
+        editor.click("Done")
+        assert server.count("/entries") == posts
+
+
+def test_a_draft_is_named_and_restored_without_being_published(edit):
+    editor = edit(saying("first"))
+    editor.click("Versions")
+    editor.inspector.get_by_label("Name the draft as it is now").fill("Before the change")
+    editor.click("Keep")
+    expect(editor.inspector.get_by_label("Name of v1")).to_have_value("Before the change")
+    editor.open("say")
+    editor.write("text", "second")
+    editor.click("Versions")
+    editor.click("Restore")
+
+    expect(editor.node("say")).to_contain_text("first")
+    assert editor.client.call("GET", f"/workflows/{editor.id}")["published_version"] is None

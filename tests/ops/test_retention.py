@@ -53,6 +53,16 @@ def test_runs_go_by_age_with_their_steps_and_files(small, admin):
     assert periods == [{"days": 90, "own": False}] * 2 + [{"days": 3650, "own": True}]
 
 
+def test_a_longer_period_counts_before_it_is_published_and_a_shorter_one_does_not(admin):
+    workflow = admin.publish(flow(retention_days=100))
+
+    def period_with_draft(revision, days):
+        admin.call("PUT", f"/workflows/{workflow}", {"revision": revision, "document": flow(retention_days=days)})
+        return admin.call("GET", "/retention", workflow=workflow)["days"]
+
+    assert [period_with_draft(*edit) for edit in enumerate([3650, 2, None], 1)] == [3650, 100, 100]
+
+
 def test_waiting_runs_stay_with_the_runs_they_resume(small, admin):
     workflow = admin.publish(flow())
     add_history(small, [workflow], 4, days=200, until_days=100)

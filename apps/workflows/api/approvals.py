@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from apps.accounts.authentication import Request
 from apps.accounts.models import User
@@ -12,12 +12,14 @@ from apps.workflows.api.paging import Limit, page
 from apps.workflows.api.schemas import ApprovalOut, Decide
 from apps.workflows.models import Approval, Run
 from apps.workflows.runtime import approvals, sweeper
+from apps.workflows.runtime.visibility import visible_runs
 
 router = Router(tags=["approvals"])
 
 
-def _with_details(found: QuerySet[Approval]) -> QuerySet[Any]:
-    named = found.annotate(workflow_name=F("run__workflow__name"), run_status=F("run__status"))
+def _with_details(found: QuerySet[Approval], user: User) -> QuerySet[Any]:
+    seen = Exists(visible_runs(user).filter(pk=OuterRef("run_id")))
+    named = found.annotate(workflow_name=F("run__workflow__name"), run_status=F("run__status"), can_open_run=seen)
     return named.prefetch_related("approvers").order_by("-id")
 
 
@@ -29,6 +31,7 @@ def _view(approval: Any, user: User) -> ApprovalOut:
         **{name: iso(getattr(approval, name)) for name in ("created_at", "expires_at", "decided_at")},
         **approval.request,
         run=approval.run_id,
+        can_open_run=approval.can_open_run,
         approvers=names,
         outcome=outcome,
         can_decide=outcome == "pending" and user.username in names,
@@ -48,7 +51,8 @@ def list_approvals(
         found = found.filter(ended if outcome == "cancelled" else ~ended, outcome="pending")
     elif outcome:
         found = found.filter(outcome=outcome)
-    return page(list(_with_details(found)[: limit + 1]), limit, lambda a: _view(a, request.auth), lambda a: a.pk)
+    listed = list(_with_details(found, request.auth)[: limit + 1])
+    return page(listed, limit, lambda a: _view(a, request.auth), lambda a: a.pk)
 
 
 @router.post("/approvals/{approval_id}/decide", response=ApprovalOut)
@@ -57,4 +61,5 @@ async def decide(request: Request, approval_id: str, body: Decide) -> ApprovalOu
     approval = await db(approvals.decide, request.auth, approval_id, body.approve, body.comment)
     sweeper.send(await db(sweeper.wake_if_due, approval.run_id))
     signals.send("run", approval.run_id)
-    return await db(lambda: _view(_with_details(Approval.objects.filter(pk=approval_id)).get(), request.auth))
+    decided = Approval.objects.filter(pk=approval_id)
+    return await db(lambda: _view(_with_details(decided, request.auth).get(), request.auth))

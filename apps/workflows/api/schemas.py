@@ -239,6 +239,7 @@ class ApprovalOut(BaseModel):
     details: Any
     approvers: list[str]
     can_decide: bool
+    can_open_run: bool
     outcome: Literal["pending", "approved", "rejected", "timeout", "cancelled"]
     decided_by: str
     comment: str

@@ -75,7 +75,7 @@ function More() {
       const action = t("Unpublish", "게시 취소");
       const message = t(
         "Its form, schedules, webhooks and API stop working until you publish it again.",
-        "다시 게시할 때까지 입력 폼, 예약, 웹훅, API가 멈춥니다.",
+        "다시 게시할 때까지 입력 폼, 일정, 웹훅, API가 멈춥니다.",
       );
       if (!(await confirm({ title: action, message, action }))) return;
       await api.post(`/workflows/${editor.id}/unpublish`);

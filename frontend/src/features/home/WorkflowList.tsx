@@ -41,7 +41,7 @@ function RowMenu({ workflow: { id, name, can_edit, can_manage, published_version
         title: t(`Delete “${name}”?`, `“${name}”을(를) 삭제할까요?`),
         message: t(
           "Its versions, runs and schedules go with it, for good.",
-          "버전, 실행 기록, 예약도 함께 지워지며 되돌릴 수 없습니다.",
+          "버전, 실행 기록, 일정도 함께 지워지며 되돌릴 수 없습니다.",
         ),
         action: t("Delete", "삭제"),
       };

@@ -52,7 +52,7 @@ export function ApprovalCard({ approval, brief }: { approval: Approval; brief?: 
   const facts = [
     approval.decided_at ? formatTime(approval.decided_at) : formatAgo(approval.created_at),
     [tx(OUTCOMES[outcome]), who].filter(Boolean).join(t(" ", ": ")),
-    outcome === "pending" && expires_at && `${t("expires", "만료")} ${formatAgo(expires_at)}`,
+    outcome === "pending" && expires_at && `${t("expires", "만료")} ${formatTime(expires_at)}`,
     approval.comment && `“${approval.comment}”`,
   ];
   return (
@@ -61,9 +61,13 @@ export function ApprovalCard({ approval, brief }: { approval: Approval; brief?: 
         <div>
           <Text fw={600}>{approval.title}</Text>
           <Text size="xs" c="dimmed">
-            <Anchor component={Link} to={`/runs/${approval.run}`} inherit underline="always">
-              {approval.workflow_name}
-            </Anchor>
+            {approval.can_open_run && !brief ? (
+              <Anchor component={Link} to={`/runs/${approval.run}`} inherit underline="always">
+                {approval.workflow_name}
+              </Anchor>
+            ) : (
+              approval.workflow_name
+            )}
             {` · ${facts.filter(Boolean).join(" · ")}`}
           </Text>
         </div>

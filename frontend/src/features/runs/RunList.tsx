@@ -17,7 +17,7 @@ const TRIGGERS: Record<string, Words> = {
   editor: ["Editor", "편집기"],
   form: ["Form", "입력 폼"],
   api: ["API", "API"],
-  schedule: ["Schedule", "예약"],
+  schedule: ["Schedule", "일정"],
   webhook: ["Webhook", "웹훅"],
   chat: ["Chat", "채팅"],
   mcp: ["MCP", "MCP"],

@@ -75,7 +75,7 @@ export function RunOutcome({ run, live, onOpenNode }: { run: Run; live: LiveStor
   return (
     <Stack gap="sm">
       {!hasEnded(run.status) && <UnderWay live={live} />}
-      {hasEnded(run.status) ? <Decisions runId={run.id} /> : <Approvals runId={run.id} live={live} />}
+      {hasEnded(run.status) ? <Decisions key={run.id} runId={run.id} /> : <Approvals runId={run.id} live={live} />}
       {run.error && run.status !== "cancelled" && (
         <Failure problem={run.error}>
           {failedAt && onOpenNode && (

@@ -37,8 +37,9 @@ function Values({ values }: { values: unknown }) {
   const entries = isRecord(values) && !values.kind ? Object.entries(values) : undefined;
   if (values === null || values === undefined || entries?.length === 0)
     return <Note>{t("Nothing to show.", "보여 줄 값이 없습니다.")}</Note>;
-  if (entries?.length === 1 && ["table", "text", "chart"].includes(entries[0][0]))
-    return <ValueView value={entries[0][1]} />;
+  // A chart only passes its table on.
+  if (["table", "text", "chart,table"].includes(String(entries?.map(([name]) => name))))
+    return <ValueView value={entries![0][1]} />;
   return entries ? <NamedValues values={values} /> : <ValueView value={values} />;
 }
 

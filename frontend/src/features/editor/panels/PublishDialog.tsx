@@ -33,6 +33,11 @@ export default function PublishDialog() {
   const editor = useEditor();
   const queries = useQueryClient();
   const tests = useEditorState((state) => state.document.tests.length);
+  const changesOutside = useEditorState(({ validation }) =>
+    Object.values(validation.nodes).some(({ effect }) => effect === "unsafe" || effect === "idempotent"),
+  );
+  // Publishing must not send a mail or post an entry by surprise, so then the author says whether the tests run.
+  const asks = tests > 0 && changesOutside;
   const [label, setLabel] = useState("");
   const publish = useMutation({
     async mutationFn(skip_tests: boolean) {
@@ -75,16 +80,23 @@ export default function PublishDialog() {
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          publish.mutate(false);
+          publish.mutate(asks);
         }}
       >
         <Stack gap="sm">
           <Text size="sm" c="dimmed">
             {t(
               "Its form, schedules, webhooks and API will run this version.",
-              "입력 폼, 예약, 웹훅, API가 이 버전을 실행하게 됩니다.",
+              "입력 폼, 일정, 웹훅, API가 이 버전을 실행하게 됩니다.",
             )}{" "}
-            {tests > 0 && t(`Its saved tests (${tests}) run first.`, `먼저 저장된 테스트 ${tests}개를 실행합니다.`)}
+            {asks &&
+              t(
+                `Its saved tests (${tests}) would really send or write what the workflow does.`,
+                `저장된 테스트 ${tests}개를 실행하면 메일 발송이나 저장도 실제로 이루어집니다.`,
+              )}
+            {tests > 0 &&
+              !asks &&
+              t(`Its saved tests (${tests}) run first.`, `먼저 저장된 테스트 ${tests}개를 실행합니다.`)}
           </Text>
           <TextInput
             data-autofocus
@@ -98,13 +110,18 @@ export default function PublishDialog() {
           ))}
           {!problems.length && <ErrorAlert error={publish.error} />}
           <Group justify="flex-end" gap="xs">
-            {problems[0]?.code === "test.failed" && (
+            {asks && (
+              <Button variant="default" disabled={publish.isPending} onClick={() => publish.mutate(false)}>
+                {t("Test, then publish", "테스트 후 게시")}
+              </Button>
+            )}
+            {!asks && problems[0]?.code === "test.failed" && (
               <Button variant="default" onClick={() => publish.mutate(true)}>
                 {t("Publish anyway", "그래도 게시")}
               </Button>
             )}
             <Button type="submit" loading={publish.isPending}>
-              {t("Publish", "게시")}
+              {asks ? t("Publish without testing", "테스트 없이 게시") : t("Publish", "게시")}
             </Button>
           </Group>
         </Stack>
