@@ -97,7 +97,7 @@ async def _announce(client: "SMTP", sender: Address, size: int) -> None:
         raise TooLarge(
             f"Once encoded the mail is {size / 2**20:.3g} MB, and the server takes {int(limit) / 2**20:.3g} MB. "
             "Attach less.",
-            ko=f"인코딩한 메일이 {size / 2**20:.3g}MB인데 서버의 한도는 {int(limit) / 2**20:.3g}MB입니다. 첨부를 줄이세요.",
+            ko=f"메일이 {size / 2**20:.3g}MB인데 서버 한도는 {int(limit) / 2**20:.3g}MB입니다. 첨부를 줄이세요.",
             field="attachments",
         )
     await client.mail(sender.addr_spec, options=[f"SIZE={size}"] if client.supports_extension("size") else [])

@@ -7,7 +7,7 @@ from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import models
-from django_celery_beat.models import PeriodicTask
+from django_celery_beat.models import CrontabSchedule, IntervalSchedule, PeriodicTask
 
 from apps.accounts.models import User
 from apps.common import recent
@@ -17,6 +17,14 @@ from apps.schedules.timing import DEFAULT_ZONE, Timing
 from apps.workflows.models import Version, Workflow
 
 CRON_FIELDS = ("minute", "hour", "day_of_month", "month_of_year", "day_of_week")
+
+
+def cron_of(crontab: CrontabSchedule) -> str:
+    return " ".join(getattr(crontab, field) for field in CRON_FIELDS)
+
+
+def seconds_of(interval: IntervalSchedule) -> int:
+    return int(timedelta(**{interval.period: interval.every}).total_seconds())
 
 
 class ScheduleQuerySet(models.QuerySet["Schedule"]):
@@ -57,8 +65,8 @@ class Schedule(models.Model):
         starts = task.start_time.timestamp() if task.start_time else self.created_at if interval else 0
         return Timing(
             zone=crontab.timezone if crontab else ZoneInfo(self.timezone),
-            cron=crontab and " ".join(getattr(crontab, field) for field in CRON_FIELDS),
-            every=interval and int(timedelta(**{interval.period: interval.every}).total_seconds()),
+            cron=crontab and cron_of(crontab),
+            every=interval and seconds_of(interval),
             at=clocked and int(clocked.clocked_time.timestamp()),
             starts=int(starts),
             ends=task.expires and int(task.expires.timestamp()),

@@ -11,7 +11,7 @@ from django_celery_beat.models import PeriodicTask
 from apps.accounts.models import User
 from apps.common import exact_json
 from apps.common.errors import UserError
-from apps.ops.admin.timings import crontab_in_words, invalid
+from apps.ops.admin.timings import crontab_in_words, interval_in_words, invalid
 from apps.ops.templatetags.ops import moment
 from apps.ops.wording import t, t_lazy
 from apps.schedules.models import Schedule
@@ -86,6 +86,7 @@ class TaskForm(forms.ModelForm):
             **self.initial,
         }
         self.fields["crontab"].label_from_instance = crontab_in_words  # type: ignore[attr-defined]
+        self.fields["interval"].label_from_instance = interval_in_words  # type: ignore[attr-defined]
         self.fields["clocked"].label_from_instance = lambda clocked: moment(clocked.clocked_time)  # type: ignore[attr-defined]
 
     def clean_inputs(self) -> dict[str, Any]:

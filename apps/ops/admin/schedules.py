@@ -29,7 +29,7 @@ class TaskAdmin(Audited, beat.PeriodicTaskAdmin):
     date_hierarchy = None
     ordering = ("name",)
     list_display = ("name", "state", "when", "next_run", "last_run", "runs")
-    list_filter = ("enabled",)
+    list_filter = ()  # the State column sorts by it
     list_per_page = 50
     search_fields = ("name", "plan__workflow__name")
     actions = ("run_tasks", "disable_tasks", "enable_tasks")

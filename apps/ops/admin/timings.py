@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import admin
@@ -10,12 +11,13 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.text import capfirst
 from django_celery_beat import admin as beat
-from django_celery_beat.models import CrontabSchedule
+from django_celery_beat.models import ClockedSchedule, CrontabSchedule, IntervalSchedule
 
 from apps.accounts.audit import audit
 from apps.common.errors import UserError
+from apps.ops.templatetags.ops import moment
 from apps.ops.wording import t, t_lazy
-from apps.schedules.models import CRON_FIELDS
+from apps.schedules.models import CRON_FIELDS, cron_of, seconds_of
 from apps.schedules.timing import DEFAULT_ZONE, LONGEST_INTERVAL, Timing, checked_cron
 from apps.schedules.words import describe
 
@@ -27,8 +29,11 @@ def invalid(error: UserError) -> forms.ValidationError:
 
 
 def crontab_in_words(crontab: CrontabSchedule) -> str:
-    cron = " ".join(getattr(crontab, field) for field in CRON_FIELDS)
-    return f"{t(*describe(Timing(crontab.timezone, cron=cron)))} · {crontab.timezone}"
+    return f"{t(*describe(Timing(crontab.timezone, cron=cron_of(crontab))))} · {crontab.timezone}"
+
+
+def interval_in_words(interval: IntervalSchedule) -> str:
+    return t(*describe(Timing(ZoneInfo("UTC"), every=seconds_of(interval))))
 
 
 class Audited(admin.ModelAdmin):
@@ -145,6 +150,11 @@ class IntervalForm(forms.ModelForm):
 class IntervalAdmin(TimingAdmin, beat.IntervalScheduleAdmin):
     form = IntervalForm
     fields = ("every", "period")
+    list_display = ("meaning",)
+
+    @admin.display(description=t_lazy("When", "실행 시각"))
+    def meaning(self, interval: IntervalSchedule) -> str:
+        return interval_in_words(interval)
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         units = {"minutes": "분", "hours": "시간", "days": "일", "seconds": "초"}
@@ -159,3 +169,8 @@ class ClockedForm(forms.ModelForm):
 
 class ClockedAdmin(TimingAdmin, beat.ClockedScheduleAdmin):
     form = ClockedForm
+    list_display = ("meaning",)
+
+    @admin.display(description=t_lazy("When", "실행 시각"), ordering="clocked_time")
+    def meaning(self, clocked: ClockedSchedule) -> str:
+        return moment(clocked.clocked_time)
