@@ -17,7 +17,7 @@ from apps.workflows.models import Run
 from apps.workflows.runtime.control import end_unheld
 from xgen_web.backup import files, keys, rows
 from xgen_web.backup.archive import read_manifest
-from xgen_web.backup.saving import applied_migrations
+from xgen_web.backup.schema import schema_of
 
 OVERTAKEN = UserError(
     "This run was restored from a backup, and its original may have gone on after that. Check, then resume it.",
@@ -41,11 +41,6 @@ def restore_backup(path: Path) -> tuple[int, int]:
 
 def _restore(archive: ZipFile) -> tuple[int, int]:
     manifest = read_manifest(archive)
-    if differing := set(manifest.migrations) ^ set(applied_migrations()):
-        raise CommandError(
-            f"The backup is from another version of XGEN (see the migration {min(differing)}). "
-            "Restore it with that version, then upgrade."
-        )
     if damaged := archive.testzip():
         raise BadZipFile(f"{damaged} does not match its checksum")
     if any(name.startswith("checkpoints/") for name in archive.namelist()):
@@ -53,9 +48,10 @@ def _restore(archive: ZipFile) -> tuple[int, int]:
 
         # Before the transaction, for which LangGraph's CREATE INDEX CONCURRENTLY would wait.
         asyncio.run(checkpoints.load(archive))
-    with transaction.atomic():
-        count = rows.load(archive, keys.rekeyer(manifest))
+    with schema_of(manifest.migrations) as schema, transaction.atomic():
+        count = rows.load(archive, schema, keys.rekeyer(manifest))
         files.load(archive)
+    with transaction.atomic():
         _rebuild_indexes()
         return count, _stop_overtaken_runs() if manifest.live else 0
 

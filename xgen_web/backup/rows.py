@@ -6,6 +6,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.core.management.base import CommandError
 from django.core.management.color import no_style
 from django.db import DataError, connection, connections
@@ -17,9 +18,9 @@ from xgen_web.backup.archive import read_batches, write_records
 ENCRYPTED = "secrets"  # the name of every column that is encrypted with the secret key
 
 
-def saved_models() -> list[type[Model]]:
-    every = apps.get_models(include_auto_created=True)
-    return [model for model in every if model._meta.managed and not model._meta.proxy and model is not Worker]
+def saved_models(schema: Apps = apps) -> list[type[Model]]:
+    tables = (model for model in schema.get_models(include_auto_created=True) if not model._meta.proxy)
+    return [model for model in tables if model._meta.managed and model._meta.label != Worker._meta.label]
 
 
 def _columns(model: type[Model]) -> list[Any]:
@@ -54,9 +55,9 @@ def save(archive: ZipFile) -> int:
     return count
 
 
-def load(archive: ZipFile, rekey: Callable[[str], str]) -> int:
+def load(archive: ZipFile, schema: Apps, rekey: Callable[[str], str]) -> int:
     """Replace all rows, within the caller's transaction. Plain SQL, because `save` would change dates."""
-    models, quote, count = saved_models(), connection.ops.quote_name, 0
+    models, quote, count = saved_models(schema), connection.ops.quote_name, 0
     with connection.cursor() as cursor:
         for model in models:
             cursor.execute(f"DELETE FROM {quote(model._meta.db_table)}")

@@ -7,18 +7,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 from django.conf import settings
-from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 
 from apps.agents.models import AgentThread
 from apps.ops.queues import live_workers
 from apps.workflows.models import Blob
 from xgen_web.backup import files, keys, rows
 from xgen_web.backup.archive import FORMAT, MANIFEST, Manifest
-
-
-def applied_migrations() -> list[str]:
-    return sorted(".".join(key) for key in MigrationRecorder(connection).applied_migrations())
+from xgen_web.backup.schema import applied_migrations
 
 
 def save_backup(path: Path) -> tuple[int, list[Blob]]:
