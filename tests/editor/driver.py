@@ -4,6 +4,21 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.harness import wait_until
+
+AT_REST = """async () => {
+  const margins = () => {
+    const canvas = document.querySelector(".canvas").getBoundingClientRect();
+    const nodes = [...document.querySelectorAll(".react-flow__node")].map((node) => node.getBoundingClientRect());
+    const least = (side, sign) => Math.min(...nodes.map((box) => sign * (box[side] - canvas[side])));
+    return [least("left", 1), least("right", -1), least("top", 1), least("bottom", -1)];
+  };
+  const [left, right, top, bottom] = margins();
+  for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+  const isCentred = Math.abs(left - right) < 3 && Math.abs(top - bottom) < 3;
+  return isCentred && left > 0 && top > 0 && String(margins()) === String([left, right, top, bottom]);
+}"""
+
 
 class Editor:
     def __init__(self, page, client=None):
@@ -90,6 +105,11 @@ class Editor:
     def drag(self, source, to):
         self.grab(source, to)
         self.page.mouse.up()
+
+    def tidy(self):
+        """Tidy up, and wait for the view to come to rest on the whole graph."""
+        self.page.get_by_role("button", name=re.compile("^(Tidy up|자동 정렬)$")).click()
+        wait_until(lambda: self.page.evaluate(AT_REST))
 
     def run(self, button="Run", role="button"):
         """Start a run, and wait for the editor to show that it has ended."""

@@ -170,6 +170,7 @@ def test_publishing_runs_tests_that_post_only_when_asked_to(edit, server):
         assert server.count("/entries") == posts
 
 
+@pytest.mark.full
 def test_a_draft_is_named_and_restored_without_being_published(edit):
     editor = edit(saying("first"))
     editor.click("Versions")
@@ -183,3 +184,15 @@ def test_a_draft_is_named_and_restored_without_being_published(edit):
 
     expect(editor.node("say")).to_contain_text("first")
     assert editor.client.call("GET", f"/workflows/{editor.id}")["published_version"] is None
+
+
+@pytest.mark.full
+def test_a_workflow_file_saved_in_another_encoding_is_refused_rather_than_garbled(page, tmp_path):
+    path, text = tmp_path / "flow.json", json.dumps(saying("안녕하세요"), ensure_ascii=False)
+    page.goto("/")
+
+    for encoding, shown in (("cp949", "“flow.json” is not UTF-8"), ("utf-8-sig", "안녕하세요")):
+        path.write_text(text, encoding)
+        page.reload()
+        page.get_by_label("Workflow file").set_input_files(path)
+        expect(page.get_by_text(shown)).to_be_visible()

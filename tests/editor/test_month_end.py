@@ -22,13 +22,13 @@ def connect(editor, **fields):
 
 
 def branch_from_start(editor, words):
-    editor.click("Tidy up")
+    editor.tidy()
     editor.port("start", "out").click()
     editor.search(words)
 
 
 def wire(editor, source, port, target):
-    editor.click("Tidy up")
+    editor.tidy()
     editor.drag(editor.port(source, port), editor.node(target))
 
 
@@ -45,7 +45,7 @@ def compare(editor, ledger, finance_url):
     editor.write("url", "/rates/EUR")
     assert editor.run()["status"] == "succeeded"
 
-    editor.click("Tidy up")
+    editor.tidy()
     editor.add_after("query1", "compare")
     wire(editor, "read1", "out", "compare1")
     editor.click("Add to Compare")

@@ -33,7 +33,7 @@ def compute(editor):
     expect(editor.node("named1")).to_contain_text("CCTV 현황")
 
     editor.add_after("read1", "결합")
-    editor.click("자동 정렬")
+    editor.tidy()
     editor.drag(editor.port("read2", "out"), editor.node("join1"))
     editor.pick("on.0.left", "기관명")
     editor.pick("on.0.right", "자치구")

@@ -18,7 +18,16 @@ export function createBlank(name = t("Untitled workflow", "제목 없는 워크�
 }
 
 export async function importWorkflow(file: File): Promise<Workflow> {
-  const text = await file.text();
+  const text = await file
+    .arrayBuffer()
+    .then((bytes) => new TextDecoder("utf-8", { fatal: true }).decode(bytes))
+    .catch((cause) => {
+      const message = t(
+        `“${file.name}” is not UTF-8. Save it as that.`,
+        `“${file.name}”을(를) UTF-8로 다시 저장하세요.`,
+      );
+      throw new Error(message, { cause });
+    });
   let document: unknown;
   try {
     document = parseJson(text);

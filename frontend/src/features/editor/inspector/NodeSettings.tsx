@@ -96,7 +96,7 @@ export default function NodeSettings({ node }: { node: GraphNode }) {
           <NumberInput
             {...BOUNDED}
             label={t("Retries", "재시도 횟수")}
-            placeholder={isUnsafe ? "0" : "2"}
+            placeholder="2"
             allowDecimal={false}
             max={10}
             value={retry.times ?? ""}
@@ -114,8 +114,8 @@ export default function NodeSettings({ node }: { node: GraphNode }) {
         <div className="field-help">
           {isUnsafe
             ? t(
-                "This node changes something outside: a retry may do it twice.",
-                "외부에 영향을 주는 노드라서 재시도하면 두 번 처리될 수 있습니다.",
+                "This node changes something outside, so it is retried only when that surely did not happen.",
+                "외부에 영향을 주는 노드라서 처리되지 않은 것이 확실할 때만 재시도합니다.",
               )
             : t(
                 "Only passing failures, such as a busy server, are retried.",

@@ -92,7 +92,7 @@ export function building(store: EditorStore, { edit }: ReturnType<typeof draftHi
       const type = typeOf(types, { type: "file.named" })!;
       const { document, id } = addNode(before, types, type, where, { name });
       const params = { ...findNode(document, reader)!.params, file: `{{ ${id}.file }}` };
-      edit(() => edits.changeParams(document, reader, params));
+      edit(() => edits.changeNode(document, reader, { params, title: name }));
     },
 
     /** Upload a file and add the node that reads it. Returns that node's id. */
