@@ -125,3 +125,12 @@ def test_a_named_file_is_replaced_without_editing_the_workflow(analyst):
     )
     analyst.call("DELETE", f"/named-files/{named['id']}")
     assert "no named file" in analyst.run(workflow)["error"]["message"]
+
+
+def test_an_import_that_needs_a_setting_says_where_it_is(analyst):
+    upload = analyst.upload("days.csv", "name,day\nx,03/04/2026\ny,05/06/2026\n")
+
+    refused = analyst.post("/stored-tables", json={"name": "days", "file": upload})
+
+    assert refused.is_client_error
+    assert "(date_order). That is a setting of the Read table node" in refused.text

@@ -16,8 +16,11 @@ def test_a_stored_table_is_imported_paged_sorted_filtered_and_downloaded(analyst
     page = open_page(analyst)
     page.goto("/data")
     rows = "".join(f"지점 {n},{n}2345678901234567.89\n" for n in range(1, 121))
+    content = f"지점,잔액\n{rows}\n※ 가결산\n"
     section = page.get_by_role("region", name="Stored tables")
-    section.locator("input[type=file]").set_input_files(as_upload("잔액.csv", f"지점,잔액\n{rows}".encode("cp949")))
+    section.locator("input[type=file]").set_input_files(as_upload("잔액.csv", content.encode("cp949")))
+    expect(page.get_by_role("dialog")).to_contain_text("Left out under the table: “※ 가결산”")
+    page.keyboard.press("Escape")
     section.get_by_role("button", name="120 rows").click()
     first = page.locator(".grid-cells tbody tr").first
 

@@ -125,7 +125,7 @@ async def test_the_header_is_found_and_no_row_is_taken_for_it(read, content, nam
 async def test_a_row_that_may_be_names_or_data_is_asked_about(read):
     content = "name,q1,q2\nAlice,absent,sick\nBob,5,6\nCho,7,8\nDan,1,2\n"
 
-    with pytest.raises(UserError, match=r"Row 2 .*Header rows"):
+    with pytest.raises(UserError, match=r"Row 2 .*Header rows.* to 2 if"):
         await read(content)
 
     assert [len((await read(content, header_rows=count)).rows) for count in (1, 2)] == [4, 3]

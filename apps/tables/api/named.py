@@ -11,9 +11,10 @@ from apps.accounts.authentication import Request
 from apps.accounts.models import User
 from apps.common.api import Body, Page, Router
 from apps.common.db import db
-from apps.common.errors import Conflict
+from apps.common.errors import Conflict, UserError
 from apps.tables import data, naming
 from apps.tables.models import Named, NamedFile, StoredTable
+from apps.tables.reading.options import Read, ReadingNote
 from apps.tables.sandbox import link
 from apps.workflows.models import Blob
 from apps.workflows.runtime.files import StoredFiles, handle_of
@@ -35,6 +36,9 @@ class StoredTableOut(NamedOut):
     table_id: str
     columns: list[Column]
     row_count: int
+    notes: list[ReadingNote] = Field(
+        default=[], description="After an import: what was left out of the file, or assumed."
+    )
 
 
 class NamedFileOut(NamedOut):
@@ -63,12 +67,27 @@ def _listed(user: User, model: type[Named], **lookup: str) -> list[dict[str, Any
     return items
 
 
+async def _import(files: StoredFiles, file_id: str) -> Read:
+    try:
+        return await data.read_file(files, file_id)
+    except UserError as error:
+        if error.field not in data.ReadOptions.model_fields:
+            raise
+        raise UserError(
+            f"{error.message} That is a setting of the Read table node: wire one into Save to stored table.",
+            ko=f"{error.ko} 이 설정은 ‘표 읽기’ 노드에 있습니다. 그 노드를 ‘저장된 표에 쓰기’에 연결해 가져오세요.",
+            code=error.code,
+            field="file",
+        ) from error
+
+
 async def _fill(user: User, model: type[Named], name: str, old: Named | None, file_id: str) -> dict[str, Any]:
     access.require_editor(user)
-    files, facts = StoredFiles(user.pk), {}
+    files, facts, notes = StoredFiles(user.pk), {}, []
     if model is StoredTable:
-        table = (await data.read_file(files, file_id)).table
-        blob_id, facts = table.id, table.model_dump(include={"columns", "row_count"})
+        read = await _import(files, file_id)
+        blob_id, facts = read.table.id, read.table.model_dump(include={"columns", "row_count"})
+        notes = read.reading.notes
     else:  # a blob of its own, which can go when it is replaced, whoever else uses the upload
         upload = await files.describe(file_id)
         with files.scratch() as folder:
@@ -82,7 +101,7 @@ async def _fill(user: User, model: type[Named], name: str, old: Named | None, fi
     owner = old.owner_id if old else user.pk
     item = (await db(_listed, user, model, name=name, owner_id=str(owner)))[0]
     await db(audit, user, f"{model.share_kind}.{'replace' if old else 'create'}", item["id"], name=name)
-    return item
+    return item | {"notes": notes}
 
 
 def _add_routes(path: str, model: type[Named], schema: Any) -> None:

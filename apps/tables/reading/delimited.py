@@ -39,7 +39,7 @@ class DelimitedGrid:
         self.declares_delimiter = bool(declared)
         given = {"tab": "\t", "none": _NO_DELIMITER}.get(options.delimiter, options.delimiter)
         self.delimiter = given or (declared[1] if declared else _find_delimiter(self.sample))
-        self.quoted = options.quoted if options.quoted is not None else self._looks_quoted()
+        self.quoted = options.quoted and self._looks_quoted()
         reading.delimiter = {"\t": "tab", _NO_DELIMITER: "none"}.get(self.delimiter, self.delimiter)
 
     def _looks_quoted(self) -> bool:

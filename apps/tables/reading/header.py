@@ -121,7 +121,7 @@ class Head:
         if top >= len(self.rows) or self._has_no_header(top):
             return 0
         count = 1
-        while count < MOST_HEADER_ROWS and self._continues(top + count):
+        while count < MOST_HEADER_ROWS and (self._continues(top + count) or self._names_all_again(top, count)):
             count += 1
         return max(count, self._labelled_block(top))
 
@@ -166,12 +166,12 @@ class Head:
         if any(column in labelled for column in spanned):
             return len(labelled) * 2 > len(self.typed) and (repeats or len(set(labels)) > 1)
         is_units = all(_UNIT.fullmatch(label) for label in labels)
-        if labels and repeats and (is_units or others or len(set(labels)) > 1):
-            return True
-        return self._names_all_again(index)
+        return bool(labels) and repeats and (is_units or bool(others) or len(set(labels)) > 1)
 
-    def _names_all_again(self, index: int) -> bool:
-        """Whether it is a second set of names, such as translations or codes, and not a row with no figures yet."""
+    def _names_all_again(self, top: int, count: int) -> bool:
+        """Whether the next row is a second set of names, such as translations, and not a row with no figures yet."""
+        if (index := top + count) + 1 >= len(self.rows) or not self.typed:
+            return False
         row, above, filled = self.rows[index], self.rows[index - 1], self.filled[index]
         later = {cell for lower in self.rows[index + 1 :] for cell in lower}
         if (
@@ -187,9 +187,9 @@ class Head:
             return True
         raise unreadable(
             f"Row {index + 1} ({listed(filter(None, row))}) has words in the columns of numbers or dates. "
-            "Set “Header rows” (header_rows) to take it into the header, or to keep it as data.",
+            f"Set “Header rows” (header_rows) to {count + 1} if it names them, or to {count} if it is data.",
             f"{index + 1}번째 행({listed(filter(None, row))})은 숫자나 날짜 열에 글자가 있어 머리글인지 데이터인지 "
-            "알 수 없습니다. “머리글 행 수”(header_rows)를 지정하세요.",
+            f"알 수 없습니다. “머리글 행 수”(header_rows)에 머리글이면 {count + 1}, 데이터면 {count}을(를) 넣으세요.",
             "header_rows",
         )
 

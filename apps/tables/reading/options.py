@@ -45,7 +45,7 @@ class ReadOptions(NodeParams):
     )
     encoding: str = param(("Encoding", "인코딩"), "", advanced=True, help=("Such as cp949.", "예: cp949"))
     delimiter: str = param(("Separator", "구분 기호"), "", advanced=True, pattern=r"^([^\"\r\n]|tab|none)?$")
-    quoted: bool | None = param(("Quotation marks enclose values", "따옴표가 값을 감쌈"), None, advanced=True)
+    quoted: bool = param(("Quotation marks enclose values", "따옴표가 값을 감쌈"), True, advanced=True)
     skip_rows: int | None = param(("Rows above the header", "머리글 위의 행 수"), None, advanced=True, ge=0, le=10_000)
     header_rows: int | None = param(("Header rows", "머리글 행 수"), None, advanced=True, ge=0, le=50)
     decimal: DecimalMark = decimal_param()
@@ -62,7 +62,7 @@ class ReadOptions(NodeParams):
     types: dict[str, ColumnType] = param(("Column types", "열 형식"), {}, widget="column_types", advanced=True)
 
 
-class Note(BaseModel):
+class ReadingNote(BaseModel):
     message: str
     message_ko: str
 
@@ -78,10 +78,10 @@ class Reading(BaseModel):
     skip_rows: int | None = None
     header_rows: int | None = None
     top_rows: list[list[str]] = Field(default_factory=list)  # as in the file, for choosing the header
-    notes: list[Note] = Field(default_factory=list)
+    notes: list[ReadingNote] = Field(default_factory=list)
 
     def note(self, message: str, ko: str) -> None:
-        if (note := Note(message=message, message_ko=ko)) not in self.notes:
+        if (note := ReadingNote(message=message, message_ko=ko)) not in self.notes:
             self.notes.append(note)
 
 

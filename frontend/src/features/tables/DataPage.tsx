@@ -14,12 +14,17 @@ import { ShareButton } from "@/ui/ShareButton";
 import { Empty, ErrorAlert, Loading } from "@/ui/states";
 import TableView from "./grid/TableView";
 import { FILES, TABLES, useUpload } from "./named";
+import { Notes, type Reading } from "./reading/ReadingView";
 
 type StoredTable = Schemas["StoredTableOut"];
 type NamedFile = Schemas["NamedFileOut"];
 
 function UploadButton({ path, item, label }: { path: string; item?: StoredTable | NamedFile; label: string }) {
-  const sending = useUpload(path, (name) => notify(t(`Saved “${name}”`, `“${name}”을(를) 저장했습니다`)));
+  const [notes, setNotes] = useState<Reading["notes"]>([]);
+  const sending = useUpload(path, (name, told) => {
+    notify(t(`Saved “${name}”`, `“${name}”을(를) 저장했습니다`));
+    setNotes(told);
+  });
   const send = async (file: File) => {
     const losesRows = item && "row_count" in item;
     const message = t("Its present rows will be gone.", "지금 들어 있는 행은 사라집니다.");
@@ -27,20 +32,29 @@ function UploadButton({ path, item, label }: { path: string; item?: StoredTable 
       sending.mutate({ file, id: item?.id });
   };
   return (
-    // The key clears the input, so that the same file can be chosen again.
-    <FileButton key={sending.submittedAt} onChange={(file) => file && send(file)}>
-      {(props) => (
-        <Button
-          {...props}
-          size="xs"
-          variant="default"
-          leftSection={<IconUpload size={14} />}
-          loading={sending.isPending}
-        >
-          {label}
-        </Button>
-      )}
-    </FileButton>
+    <>
+      {/* The key clears the input, so that the same file can be chosen again. */}
+      <FileButton key={sending.submittedAt} onChange={(file) => file && send(file)}>
+        {(props) => (
+          <Button
+            {...props}
+            size="xs"
+            variant="default"
+            leftSection={<IconUpload size={14} />}
+            loading={sending.isPending}
+          >
+            {label}
+          </Button>
+        )}
+      </FileButton>
+      <Modal
+        opened={notes.length > 0}
+        onClose={() => setNotes([])}
+        title={t("How the file was read", "파일을 읽은 방법")}
+      >
+        <Notes notes={notes} />
+      </Modal>
+    </>
   );
 }
 

@@ -28,7 +28,10 @@ export function StoredTableWidget({ id, value, onChange, invalid, disabled }: Wi
 
 export function NamedFileWidget({ id, value, onChange, invalid, disabled }: WidgetProps) {
   const names = useNames(FILES);
-  const adding = useUpload(FILES, useLatest(onChange));
+  const adding = useUpload(
+    FILES,
+    useLatest((name: string) => onChange(name)),
+  );
   const chosen = asText(value);
   return (
     <Group gap={6} wrap="nowrap">
