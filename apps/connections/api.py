@@ -1,5 +1,6 @@
 import time
 from collections.abc import Iterable
+from typing import Any
 
 from django.db import transaction
 
@@ -12,7 +13,7 @@ from apps.common.db import db
 from apps.common.errors import UserError, XgenError
 from apps.connections import naming, saving
 from apps.connections.breakers.control import change_breaker
-from apps.connections.checking import check
+from apps.connections.checking import attempt, check
 from apps.connections.kinds import all_kinds
 from apps.connections.models import Connection
 from apps.connections.opening import unlock
@@ -124,13 +125,13 @@ def _changed(user: User, id: str, body: ConnectionChanges) -> Connection:
 
 
 async def _test(row: Connection) -> ConnectionTestOut:
-    began, detail, error = time.monotonic(), None, None
+    began, found = time.monotonic(), dict[str, Any]()
     try:
-        detail = await check(unlock(row))
+        found["detail"] = await check(connection := unlock(row))
+        found["suggestions"] = await attempt(connection, connection.settings.suggestions(connection))
     except XgenError as failure:
-        error = failure.as_dict()
-    milliseconds = round((time.monotonic() - began) * 1000)
-    return ConnectionTestOut(ok=error is None, milliseconds=milliseconds, detail=detail, error=error)
+        found["error"] = failure.as_dict()
+    return ConnectionTestOut(ok="error" not in found, milliseconds=round((time.monotonic() - began) * 1000), **found)
 
 
 def _describe(user: User, rows: Iterable[Connection]) -> list[ConnectionOut]:

@@ -87,6 +87,10 @@ class Settings(BaseModel):
         """
         raise NotImplementedError
 
+    async def suggestions(self, connection: "Opened[Self]") -> dict[str, list[str]]:
+        """After a good test: the values to offer in fields whose widget is "suggested"."""
+        return {}
+
     async def probe(self, connection: "Opened[Self]") -> str | None:
         """The dashboard's check, which nobody asks for. Override it if `test` is not harmless to repeat."""
         return await self.test(connection)

@@ -59,4 +59,5 @@ class ConnectionTestOut(BaseModel):
     ok: bool
     milliseconds: int
     detail: str | None = None
+    suggestions: dict[str, list[str]] = Field({}, description="Values that it found for its fields, by field.")
     error: dict[str, Any] | None = None

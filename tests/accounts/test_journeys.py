@@ -35,7 +35,7 @@ def test_a_newcomer_makes_the_first_admin_signs_out_and_returns(install, open_pa
     fill_in(page, "mina", "wrong", "Sign in")
     expect(page.get_by_text("user name or password is wrong")).to_be_visible()
     fill_in(page, "mina", PASSWORD, "Sign in")
-    expect(page.get_by_text("user.login_failed")).to_be_visible()
+    expect(page.get_by_text("User: failed to sign in")).to_be_visible()
 
 
 def test_the_api_reference_works_under_the_content_policy(page):

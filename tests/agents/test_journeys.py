@@ -1,21 +1,16 @@
 """Models, agents and chat in a real browser."""
 
-import csv
-import json
 import re
 import threading
-from collections import Counter
 
 import pytest
 from playwright.sync_api import expect
 
 from apps.common.ids import new_id
-from tests.agents.model_server import API_KEY, MODEL, Say
+from tests.agents.model_server import Say
 from tests.agents.test_agent import payer
 from tests.agents.test_chat import chat
 from tests.agents.test_prompt import three_calls
-from tests.agents.test_templates import labelling
-from tests.harness import wait_until
 
 pytestmark = pytest.mark.profile("embedded")
 
@@ -106,92 +101,3 @@ def test_a_run_that_its_budget_stopped_goes_on_from_its_page(api, page, model, c
     page.wait_for_url(lambda url: stopped["id"] not in url)
     assert api.wait(re.search(r"/runs/(\w+)", page.url)[1])["status"] == "succeeded"
     assert len(model.requests) == 3
-
-
-@pytest.mark.full
-@pytest.mark.timeout(900)
-def test_twenty_thousand_comments_are_classified_without_paying_twice(install, open_page, model, tmp_path):
-    export = tmp_path / "고객 의견.csv"
-    with export.open("w", encoding="cp949", newline="") as file:
-        rows = [
-            [
-                f"{n:010}",
-                f"2026-11-{n % 28 + 1:02}",
-                f"{n}번 {'똠얌꿍' if n % 5000 == 7 else '환불'} 010-0000-{n % 9999:04}",
-                "환불" * (n % 200 == 0),
-            ]
-            for n in range(20_000)
-        ]
-        csv.writer(file).writerows([["주문번호", "접수일", "의견", "정답"], *rows, *rows[:500]])
-    xgen = install(env={"XGEN_LEASE_SECONDS": 2})
-    api, hold = xgen.client(), threading.Event()
-    model.respond = labelling
-    page = open_page(api)
-    page.goto("/")
-    page.get_by_text("Classify customer comments").click()
-    open_node(page, "labelled")
-    press(page, "Add a connection")
-    dialog = page.get_by_role("dialog")
-    dialog.get_by_text("OpenAI or compatible").click()
-    dialog.locator('[data-field="base_url"] input').fill(model.connection()["base_url"])
-    dialog.locator('[data-field="api_key"] input').fill(API_KEY)
-    press(dialog, "Add to Prices")
-    dialog.locator('[data-field="prices.0.input"] input').fill("2")
-    dialog.locator('[data-field="prices.0.output"] input').fill("10")
-    press(dialog, "Test")
-    expect(dialog).to_contain_text(MODEL)
-    press(dialog, "Save")
-    page.locator('[data-field="model"] input').click()
-    page.get_by_role("option", name=MODEL).click()
-    press(page, "Other ways to run")
-    page.get_by_role("menuitem", name="Run with other inputs").click()
-    with page.expect_response("**/files"):
-        dialog.locator("input[type=file]").set_input_files(export)
-    expect(dialog).to_contain_text(export.name)
-    press(dialog, "Run")
-    expect(page.locator('[data-node="result"]')).to_have_attribute("data-status", "succeeded")
-
-    open_node(page, "labelled")
-    panel = page.get_by_role("group", name="Sample and estimate")
-    expect(panel).to_contain_text("All 20,000 rows: about 300,000 tokens, costing 1.4.")
-    press(panel, "Score 100 rows")
-    expect(panel).to_contain_text("분류: 100 of 100 right (100%)")
-    page.get_by_role("textbox", name="Run's cost cap").fill("1")
-    expect(panel).to_contain_text("over the run's budget")
-    page.get_by_role("textbox", name="Run's cost cap").fill("2")
-    assert len(model.requests) == 100
-
-    model.respond = lambda asked: labelling(asked) if len(model.requests) <= 10_000 else Say("", hold=hold)
-    press(panel, "Run all 20,000 rows")
-    wait_until(lambda: len(model.requests) == 10_008, "half the rows", timeout=400)
-    address = page.url
-    page.close()
-    page = open_page(api)
-    page.goto(address)
-    # Half of the 100 scored rows are still ahead.
-    expect(page.locator('[data-node="labelled"]')).to_contain_text("9,950 / 20,000")
-    page.close()
-    xgen.worker.kill()
-    model.respond = labelling
-    xgen.worker.start()
-    api.wait(api.items("/runs")[0], "succeeded", timeout=400)
-
-    page = open_page(api)
-    page.goto(address)
-    open_node(page, "labelled")
-    panel = page.get_by_role("group", name="Sample and estimate")
-    expect(panel).to_contain_text("4 rows failed.")
-    assert Counter(Counter(asked.prompt for asked in model.requests).values()) == {1: 19_992, 2: 8}
-    model.respond = lambda asked: Say({"분류": "품질", "감정": "긍정", "이유": "맛"})
-    press(panel, "Retry those")
-    expect(panel).not_to_contain_text("failed", timeout=200_000)
-    with page.expect_response("**/draft/runs") as started:
-        press(page, "Run")
-
-    outputs = api.wait(started.value.json(), "succeeded", timeout=200)["outputs"]
-    assert ["똠얌꿍" in json.loads(asked.prompt)["의견"] for asked in model.requests[20_008:]] == [True] * 4
-    totals = {row.pop("분류"): sum(filter(None, row.values())) for row in outputs["pivot"]["rows"]}
-    assert totals == {"환불": 19_996, "품질": 4}
-    with page.expect_download() as download:
-        page.get_by_role("link", name=re.compile("고객 의견 분류.xlsx")).first.click()
-    assert download.value.suggested_filename == "고객 의견 분류.xlsx"

@@ -49,7 +49,7 @@ def check(params: RawParams) -> Iterator[UserError]:
 @node(
     "llm.classify",
     title=("Classify", "분류"),
-    ko="모델이 텍스트를 분류하고, 그 분류의 포트로 진행합니다.",
+    ko="텍스트 하나를 분류해 그 포트로 진행합니다. 표는 “행마다 모델 실행”으로 분류하세요.",
     icon="category",
     keywords=("llm", "ai", "intent", "route", "label", "sentiment", "의도", "라우팅", "감정"),
     summary=("text",),
@@ -60,7 +60,7 @@ def check(params: RawParams) -> Iterator[UserError]:
     **MODEL_NODE,
 )
 async def run(params: Params, ctx: Context) -> Routed:
-    """Have a model put a text in one class, and go on by that class's port."""
+    """Put one text in a class, and go on by that class's port. For a table, use “Model per row”."""
     model = await Model.open(params, ctx)
     listed = "\n".join(f"- {one.name}: {one.description}".removesuffix(": ") for one in params.classes)
     field = AnswerField(name="label", type="choice", choices=[one.name for one in params.classes])

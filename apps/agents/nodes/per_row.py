@@ -61,7 +61,10 @@ async def run(params: RowParams, ctx: Context) -> Outputs:
     known = await known_answers(ctx, table, known_columns)
     sampling = params.sample and await db(Run.objects.filter(id=ctx.run_id, trigger="editor").exists)
     sample = choose_sample(table.row_count, params.sample, list(known)) if sampling else None
-    model, earlier = await Model.open(params, ctx), await db(earlier_answers, ctx) if params.reuse else {}
+    model, earlier = (
+        await Model.open(params, ctx),
+        await db(earlier_answers, ctx, table.row_count) if params.reuse else {},
+    )
     asking = Asking(params, model, ctx, table.row_count if sample is None else len(sample), earlier)
     await asking.run((i, row) async for i, row in numbered(ctx, table, shown) if sample is None or i in sample)
 

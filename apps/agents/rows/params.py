@@ -8,7 +8,6 @@ class NewColumn(AnswerField):
     known: str = column_param(
         ("Known answers, to score it", "채점용 정답 열"),
         "",
-        advanced=True,
         help=("A column that holds the right answer in some rows.", "일부 행에 정답이 들어 있는 열입니다."),
     )
 
@@ -31,7 +30,7 @@ class RowParams(ModelParams):
     fields: list[NewColumn] = param(("New columns", "새 열"), min_length=1)
     reuse: bool = param(
         ("Reuse answers from earlier runs", "이전 실행의 답변 재사용"),
-        False,
+        True,
         help=(
             "A row is not paid for again while it, the model and the instructions stay the same.",
             "행, 모델, 지침이 그대로이면 다시 호출하지 않습니다.",

@@ -36,9 +36,10 @@ class ModelSettings(Settings):
     default_model: Trimmed = param(
         ("Default model", "기본 모델"),
         "",
+        widget="suggested",
         help=(
-            "For nodes that name none. Test lists the models.",
-            "모델을 고르지 않은 노드가 씁니다. 테스트하면 모델 목록이 나옵니다.",
+            "For nodes that name none. After Test, choose from the list.",
+            "모델을 고르지 않은 노드가 씁니다. 테스트한 뒤 목록에서 고르세요.",
         ),
     )
     prices: list[Price] = param(
@@ -64,8 +65,11 @@ class ModelSettings(Settings):
     async def credentials(self, connection: Opened[Self]) -> tuple[dict[str, str], dict[str, str]]:
         return self.wire.headers(self.api_key, self.base_url), {}
 
-    async def test(self, connection: Opened[Self]) -> str | None:
+    async def suggestions(self, connection: Opened[Self]) -> dict[str, list[str]]:
         from apps.connections.providers.client import list_models
 
-        names = await list_models(connection)
+        return {"default_model": await list_models(connection)}
+
+    async def test(self, connection: Opened[Self]) -> str | None:
+        names = (await self.suggestions(connection))["default_model"]
         return ", ".join(names[:8]) + (f", … ({len(names)})" if len(names) > 8 else "")

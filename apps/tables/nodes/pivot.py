@@ -1,5 +1,7 @@
+from typing import Literal
+
 from apps.tables.aggregates import Function, aggregate_sql, function_param, positions
-from apps.tables.relation import Relation, as_text_sql, literal, quote, select_list
+from apps.tables.relation import TEMPORAL, Relation, as_text_sql, literal, quote, select_list
 from apps.tables.sandbox import Sandbox
 from apps.tables.wiring import (
     TRANSFORM,
@@ -13,16 +15,48 @@ from apps.workflows.sdk import (
     Context,
     UserError,
     node,
+    param,
 )
 
 MOST_NEW_COLUMNS = 500
+PERIOD_LABELS = {
+    "day": "strftime({0}, '%Y-%m-%d')",
+    "week": "strftime(date_trunc('week', {0}), '%Y-%m-%d')",
+    "month": "strftime({0}, '%Y-%m')",
+    "quarter": "year({0}) || '-Q' || quarter({0})",
+    "year": "strftime({0}, '%Y')",
+}
 
 
 class Params(TableParams):
     rows: list[str] = columns_param(("One row for each", "행이 될 열"), [])
     columns: str = column_param(("One column for each", "열이 될 열"))
+    period: Literal["none", "day", "week", "month", "quarter", "year"] = param(
+        ("Group dates by", "날짜 묶음 단위"),
+        "none",
+        choices={
+            "none": ("Do not group", "묶지 않음"),
+            "day": ("Day", "일"),
+            "week": ("Week, from Monday", "주(월요일부터)"),
+            "month": ("Month", "월"),
+            "quarter": ("Quarter", "분기"),
+            "year": ("Year", "연"),
+        },
+    )
     function: Function = function_param()
     values: str = column_param(("Values", "값"), "")
+
+
+def label_sql(table: Relation, column: str, period: str) -> str:
+    if period == "none":
+        return as_text_sql(quote(column), table.types[column])
+    if table.kind(column) not in TEMPORAL:
+        raise UserError(
+            f"“{column}” does not hold dates. Change its type to date first, or do not group it.",
+            ko=f"“{column}”은(는) 날짜 열이 아닙니다. 먼저 날짜로 바꾸거나 묶지 마세요.",
+            field="period",
+        )
+    return PERIOD_LABELS[period].format(quote(column))
 
 
 @node(
@@ -40,7 +74,7 @@ async def run(params: Params, ctx: Context) -> TableOutput:
     def sql(box: Sandbox, table: Relation) -> str:
         keys = [(name, quote(name)) for name in dict.fromkeys(table.find(name, "rows") for name in params.rows)]
         spread = table.find(params.columns, "columns")
-        label = as_text_sql(quote(spread), table.types[spread])
+        label = label_sql(table, spread, params.period)
         found = box.fetch(
             f"SELECT {label} FROM {table.sql} GROUP BY 1 ORDER BY min({quote(spread)}) LIMIT {MOST_NEW_COLUMNS + 1}"
         )

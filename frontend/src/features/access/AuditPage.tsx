@@ -1,4 +1,4 @@
-import { Anchor, Button, Code, Group, Table, Text, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue, useSetState } from "@mantine/hooks";
 import { IconHistory, IconX } from "@tabler/icons-react";
 import { asText } from "@/api/json";
@@ -8,13 +8,7 @@ import { t } from "@/i18n";
 import { formatTime } from "@/i18n/format";
 import { Page } from "@/ui/Page";
 import { Empty, ErrorAlert, LoadMore } from "@/ui/states";
-
-function describe(detail: Record<string, unknown>): string {
-  return Object.entries(detail)
-    .filter(([key, value]) => key !== "name" && asText(value))
-    .map(([key, value]) => `${key}: ${Array.isArray(value) ? value.map(asText).join(", ") : asText(value)}`)
-    .join(" · ");
-}
+import { actionFilters, actionLabel, detailLabel, personLabel } from "./auditWords";
 
 export default function AuditPage() {
   const [filters, setFilters] = useSetState({ actor: "", action: "", object: "" });
@@ -33,9 +27,9 @@ export default function AuditPage() {
           value={filters.actor}
           onChange={(event) => setFilters({ actor: event.currentTarget.value })}
         />
-        <TextInput
+        <NativeSelect
           label={t("Action", "동작")}
-          placeholder="publish, share, token…"
+          data={actionFilters()}
           value={filters.action}
           onChange={(event) => setFilters({ action: event.currentTarget.value })}
         />
@@ -60,22 +54,20 @@ export default function AuditPage() {
           {entries.items.map(({ id, at, actor, action, object_id, detail }) => (
             <Table.Tr key={id}>
               <Table.Td>{formatTime(at)}</Table.Td>
-              <Table.Td>{actor}</Table.Td>
-              <Table.Td>
-                <Code>{action}</Code>
-              </Table.Td>
+              <Table.Td>{personLabel(actor)}</Table.Td>
+              <Table.Td title={action}>{actionLabel(action)}</Table.Td>
               <Table.Td>
                 {object_id ? (
                   <Anchor component="button" inherit ta="left" onClick={() => setFilters({ object: object_id })}>
-                    {asText(detail.name) || `#${object_id.slice(-8)}`}
+                    {asText(detail.name) || (action.startsWith("user.") ? actor : `#${object_id.slice(-8)}`)}
                   </Anchor>
                 ) : (
                   asText(detail.name)
                 )}
               </Table.Td>
               <Table.Td>
-                <Text inherit lineClamp={2} title={describe(detail)} style={{ overflowWrap: "anywhere" }}>
-                  {describe(detail)}
+                <Text inherit lineClamp={2} title={detailLabel(detail)} style={{ overflowWrap: "anywhere" }}>
+                  {detailLabel(detail)}
                 </Text>
               </Table.Td>
             </Table.Tr>

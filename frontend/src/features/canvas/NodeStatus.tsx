@@ -67,7 +67,7 @@ export function NodeStatus({ data, stage, stale }: { data: CardData; stage?: Sta
       </Line>
     );
   }
-  if (stage.partial) {
+  if (stage.partial && stage.status === "succeeded") {
     return (
       <Line tone="waiting">
         <IconAlertTriangleFilled size={13} />

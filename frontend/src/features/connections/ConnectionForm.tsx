@@ -18,7 +18,8 @@ interface Props {
 }
 
 export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
-  const form = useMemo(() => formOf(kind.form as JsonSchema, saved?.secrets_set ?? []), [kind, saved]);
+  const [found, setFound] = useState<TestResult["suggestions"]>();
+  const form = useMemo(() => formOf(kind.form as JsonSchema, saved?.secrets_set ?? [], found), [kind, saved, found]);
   const [values, setValues] = useState<Record<string, unknown>>({
     ...saved?.settings,
     name,
@@ -27,7 +28,15 @@ export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
   const cache = useQueryClient();
   const path = saved ? `${CONNECTIONS}/${saved.id}` : CONNECTIONS;
   const body = () => ({ ...bodyOf(form, values), kind: kind.kind, name: values.name ?? "" });
-  const test = useMutation({ mutationFn: () => api.post<TestResult>(`${path}/test`, body()), meta: { quiet: true } });
+  const test = useMutation({
+    mutationFn: () => api.post<TestResult>(`${path}/test`, body()),
+    onSuccess({ suggestions = {} }) {
+      setFound(suggestions);
+      const only = Object.entries(suggestions).filter(([, all]) => all.length === 1);
+      setValues((now) => only.reduce((next, [field, [one]]) => ({ ...next, [field]: next[field] || one }), now));
+    },
+    meta: { quiet: true },
+  });
   const save = useMutation({
     mutationFn: () => (saved ? api.patch : api.post)<Connection>(path, body()),
     async onSuccess(connection) {
@@ -66,23 +75,25 @@ export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
         problems={problem && [problem]}
         expressions={false}
       />
-      <ErrorAlert error={problem ? null : error} />
-      <TestOutcome result={test.data} />
-      <Group justify="flex-end" gap="xs">
-        <Button
-          variant="default"
-          loading={test.isPending}
-          onClick={() => {
-            forget();
-            test.mutate();
-          }}
-        >
-          {t("Test", "테스트")}
-        </Button>
-        <Button type="submit" loading={save.isPending}>
-          {t("Save", "저장")}
-        </Button>
-      </Group>
+      <Stack pos="sticky" bottom={0} py="sm" mb={-12} gap="sm" bg="var(--mantine-color-body)" style={{ zIndex: 3 }}>
+        <ErrorAlert error={problem ? null : error} />
+        <TestOutcome result={test.data} />
+        <Group justify="flex-end" gap="xs">
+          <Button
+            variant="default"
+            loading={test.isPending}
+            onClick={() => {
+              forget();
+              test.mutate();
+            }}
+          >
+            {t("Test", "테스트")}
+          </Button>
+          <Button type="submit" loading={save.isPending}>
+            {t("Save", "저장")}
+          </Button>
+        </Group>
+      </Stack>
     </Stack>
   );
 }

@@ -15,16 +15,15 @@ const RATE_LIMIT: JsonSchema = {
   "x-ui": {
     title: ["Most calls a minute", "분당 최대 호출 수"],
     help: ["Shared by all runs. Empty: no limit.", "모든 실행에 함께 적용됩니다. 비우면 제한이 없습니다."],
-    advanced: true,
   },
 };
 
 /** A kind's form with the fields that every connection has. Saved secrets are marked, and need not be typed again. */
-export function formOf(kind: JsonSchema, savedSecrets: string[]): JsonSchema {
+export function formOf(kind: JsonSchema, savedSecrets: string[], found: Record<string, string[]> = {}): JsonSchema {
   const own = Object.entries(kind.properties ?? {}).map(([name, field]) => {
     const ui = field["x-ui"];
-    const saved = savedSecrets.includes(name);
-    return [name, saved ? { ...field, "x-ui": { ...ui, options: { ...ui?.options, saved } } } : field];
+    const options = { ...ui?.options, saved: savedSecrets.includes(name), suggestions: found[name] };
+    return [name, { ...field, "x-ui": { ...ui, options } }];
   });
   return {
     ...kind,

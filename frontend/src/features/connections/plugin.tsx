@@ -8,6 +8,7 @@ export default {
   nav: [{ to: "/connections", label: ["Connections", "연결"], icon: IconPlug, order: 50, roles: BUILDERS }],
   widgets: {
     connection: lazy(() => import("./ConnectionWidget")),
+    suggested: lazy(() => import("./SuggestedWidget")),
     secret: lazy(() => import("./SecretWidget")),
   },
 } satisfies Plugin;

@@ -134,6 +134,11 @@ export default function SamplePanel({ node, sample, setParams }: NodePanelProps)
               )}
             </Group>
           )}
+          {outputs.failed.row_count > 0 && (
+            <Disclosure title={t("See why they failed", "실패한 이유 보기")}>
+              <ValueView value={outputs.failed} />
+            </Disclosure>
+          )}
         </Stack>
       )}
     </Stack>

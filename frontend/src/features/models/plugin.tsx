@@ -1,6 +1,8 @@
 import { lazy } from "react";
 import type { Plugin } from "@/plugins";
 
+const BudgetPanel = lazy(() => import("./BudgetPanel"));
+
 export default {
   widgets: {
     model: lazy(() => import("./ModelWidget")),
@@ -10,10 +12,11 @@ export default {
   },
   nodePanels: [
     { types: ["llm.per_row"], place: "above", panel: lazy(() => import("./SamplePanel")) },
+    { types: ["llm.per_row"], place: "above", panel: BudgetPanel },
     {
-      types: ["llm.prompt", "llm.classify", "llm.extract", "llm.answer", "llm.per_row", "agent"],
+      types: ["llm.prompt", "llm.classify", "llm.extract", "llm.answer", "agent"],
       place: "below",
-      panel: lazy(() => import("./BudgetPanel")),
+      panel: BudgetPanel,
     },
   ],
 } satisfies Plugin;
