@@ -14,7 +14,7 @@ from apps.common.recent import recent
 from apps.search import analyser, filters, indexes
 from apps.search.chunking import clean
 from apps.search.models import Chunk, Collection, Document, Index
-from apps.search.relevance import has_the_words
+from apps.search.relevance import BUILT_IN_SIMILARITY, has_the_words, terms_of, threshold_of
 from apps.search.schemas import MAX_QUERY_CHARS, Passage, SearchOptions
 from apps.search.store import open_store
 from apps.search.store.shapes import Hits, MissingIndex, Query
@@ -71,6 +71,12 @@ async def search_in(collection_id: str, query: str, options: SearchOptions) -> l
         return await _search(await db(_target, collection_id), clean(query), options)
 
 
+async def relevant_from(collection_id: str) -> Decimal:
+    """The similarity from which a passage of the collection counts as relevant."""
+    index = (await recent(_target, collection_id)).index
+    return await threshold_of(index) if index else BUILT_IN_SIMILARITY
+
+
 def _target(collection_id: str) -> _Target:
     unready = (Document.Status.INDEXING, Document.Status.REMOVED, Document.Status.FAILED)
     hidden = Document.objects.filter(collection_id=collection_id, status__in=unready, passages__gt=0)
@@ -118,7 +124,7 @@ async def _search(target: _Target, query: str, options: SearchOptions) -> list[P
 
 def _open_named_sections(query: str, passages: Sequence[Passage]) -> None:
     """A heading matches all of its section alike. If it holds the whole query, the section is read from its start."""
-    wanted = set(analyser.terms(query))
+    wanted = terms_of(query)
     sections: dict[tuple[str, str], list[Passage]] = defaultdict(list)
     for passage in passages:
         sections[passage.document_id, passage.heading].append(passage)

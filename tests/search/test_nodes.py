@@ -1,7 +1,10 @@
 import pytest
 
-from tests.harness import Flow
-from tests.search import files
+from apps.search.embedding.embedder import Embedder
+from apps.search.relevance import BUILT_IN_SIMILARITY, YARDSTICK, measured_threshold
+from tests.harness import Flow, Reply
+from tests.search import embedding_server, files
+from tests.search.conftest import Collection
 
 FAQ = [
     {"id": "Q1", "question": "How do I get a refund?", "team": "billing"},
@@ -76,3 +79,28 @@ def test_xgen_run_searches_beside_a_server(xgen, collection):
 
     assert xgen.run_file(flow)["outputs"] == {"s": "[1] a"}
     assert collection.names("refund") == ["a"]
+
+
+@pytest.mark.parametrize(("unrelated", "related"), [(0.0, 0.4), (0.8, 0.9)])
+def test_what_counts_as_found_follows_the_range_of_the_collections_model(api, server, unrelated, related):
+    pairs = [*YARDSTICK.items(), ("Any felines?", "Cats sleep here."), ("Who won?",)]
+    topics = {text: number for number, pair in enumerate(pairs) for text in pair}
+
+    def vector(text):
+        """One axis that all texts share, one for each topic, and one each for questions and answers."""
+        topic = [(related - unrelated) ** 0.5 * (topics.get(text) == number) for number in range(len(pairs))]
+        return [unrelated**0.5, *topic, *((1 - related) ** 0.5 * (text.endswith("?") == asks) for asks in (0, 1))]
+
+    settings = embedding_server.connect(api, server)
+    server.on(
+        embedding_server.PATH, lambda sent: Reply({"data": [{"embedding": vector(t)} for t in sent.json["input"]]})
+    )
+    collection = Collection(api, **settings).add({"cats": "Cats sleep here."})
+    flow = Flow(q="text").add("hit", "search.hybrid", collection=collection.name, query="{{ start.q }}")
+    workflow = api.publish(flow.output(found="{{ hit.found }}"))
+
+    assert [api.outputs(workflow, q=question)["found"] for question in ("Any felines?", "Who won?")] == [True, False]
+
+
+async def test_the_built_in_threshold_is_the_measured_one():
+    assert float(await measured_threshold(Embedder())) == pytest.approx(float(BUILT_IN_SIMILARITY), abs=0.01)

@@ -4,7 +4,7 @@ from typing import Any
 from apps.common.recent import recent
 from apps.search import retrieval
 from apps.search.ingestion.waiting import until_first_filled
-from apps.search.relevance import DEFAULT_SIMILARITY, is_relevant
+from apps.search.relevance import any_relevant
 from apps.search.schemas import Fusion, Mode, Passage
 from apps.workflows.sdk import Context, Effect, NodeOutputs, NodeParams, node, param
 
@@ -42,15 +42,17 @@ class Params(NodeParams):
         show_if={"mode": ["hybrid"]},
     )
     rrf_k: int = param(("RRF k", "RRF k"), 60, ge=1, le=10_000, advanced=True, show_if={"fusion": ["rrf"]})
-    similarity: Decimal = param(
+    similarity: Decimal | None = param(
         ("Relevant from similarity", "관련 있다고 볼 유사도"),
-        DEFAULT_SIMILARITY,
+        None,
         ge=0,
         le=1,
         advanced=True,
         help=(
-            "“found” is true if a passage is this close in meaning, or has most of the query's words.",
-            "의미가 이만큼 가깝거나 검색어의 낱말을 대부분 담은 구절이 있으면 “found”가 참입니다.",
+            "“found” is true if a passage is this close in meaning, or has most of the query's words. "
+            "If empty, it is set to suit the collection's model.",
+            "의미가 이만큼 가깝거나 검색어의 낱말을 대부분 담은 구절이 있으면 “found”가 참입니다. "
+            "비워 두면 컬렉션의 모델에 맞춥니다.",
         ),
     )
 
@@ -90,13 +92,17 @@ async def run(params: Params, ctx: Context) -> Outputs:
     """Find passages in a collection by meaning and by keyword. It also gives them as “context” for a prompt, and says
     in “found” whether any is relevant.
     """
-    await until_first_filled(await recent(retrieval.collection_named, ctx.user_id, params.collection), ctx.progress)
+    collection = await recent(retrieval.collection_named, ctx.user_id, params.collection)
+    await until_first_filled(collection, ctx.progress)
     options = params.model_dump(exclude={"collection", "query", "similarity"})
     passages = await retrieval.search(ctx.user_id, params.collection, params.query, **options)
+    similarity = params.similarity
+    if similarity is None and any(passage.dense_score is not None for passage in passages):
+        similarity = await retrieval.relevant_from(collection.id)
     sources = [f"[{number}] {passage.citation}" for number, passage in enumerate(passages, 1)]
     return Outputs(
         passages=passages,
-        found=any(is_relevant(params.query, passage, params.similarity) for passage in passages),
+        found=any_relevant(params.query, passages, similarity or Decimal(0)),
         context="\n\n".join(f"{source}\n{passage.text}" for source, passage in zip(sources, passages, strict=True)),
         sources="\n".join(sources),
     )
