@@ -18,7 +18,7 @@ NOUN_PHRASE_WORDS = 3  # a longer query is taken for a sentence, which has its o
 # Korean attaches particles to its words, and Chinese and Japanese use no spaces, so these are cut into pairs.
 _PAIRED = "가-힣ぁ-ヿ㐀-䶿一-鿿"
 _WORD = re.compile(rf"([{_PAIRED}]+)|([^\W_{_PAIRED}]+)")
-_ARTICLE = re.compile(r"제 ?(\d+) ?조(?:의(\d+))?")
+ARTICLE = re.compile(r"제 ?(\d+) ?조(?:의(\d+))?")
 # 은 and 는 mark what a Korean sentence is about, and the last word of a Korean noun phrase is its head.
 _TOPIC = re.compile(r"([가-힣]{1,2})[은는](?!\w)")
 _HEAD = re.compile(r"([가-힣]{1,2}?)[은는]?\W*$")
@@ -44,7 +44,7 @@ def _folded(text: str) -> str:
 
 def terms(text: str) -> list[str]:
     text = _folded(text)
-    found = [f"§{number}-{branch}" for number, branch in _ARTICLE.findall(text)]
+    found = [f"§{number}-{branch}" for number, branch in ARTICLE.findall(text)]
     for paired, word in _WORD.findall(text):
         if paired:
             found.append(paired[0])

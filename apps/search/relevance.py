@@ -9,7 +9,7 @@ from statistics import fmean
 from apps.search import analyser
 from apps.search.embedding.embedder import Embedder
 from apps.search.models import Index
-from apps.search.schemas import Passage
+from apps.search.schemas import HEADING_SEPARATOR, Passage
 
 BUILT_IN_SIMILARITY = Decimal("0.68")  # what `measured_threshold` gives for it
 SHARED_TERMS = 0.7
@@ -52,7 +52,7 @@ async def measured_threshold(embedder: Embedder) -> Decimal:
 
 def any_relevant(query: str, passages: Sequence[Passage], similarity: Decimal) -> bool:
     is_near = any(passage.dense_score is not None and passage.dense_score >= similarity for passage in passages)
-    return is_near or any(has_the_words(query, passage) for passage in passages)
+    return is_near or any(has_the_words(query, passage) or _names_its_section(query, passage) for passage in passages)
 
 
 @lru_cache(maxsize=16)
@@ -64,3 +64,9 @@ def has_the_words(query: str, passage: Passage) -> bool:
     wanted = terms_of(query)
     shared = wanted.intersection(analyser.terms(f"{passage.heading}\n{passage.text}"))
     return bool(shared) and len(shared) >= SHARED_TERMS * len(wanted)
+
+
+def _names_its_section(query: str, passage: Passage) -> bool:
+    """In "병가 알려 주세요", courtesy outweighs the one word that matters, in terms and in meaning alike."""
+    title = analyser.terms(analyser.ARTICLE.sub("", passage.heading.rpartition(HEADING_SEPARATOR)[2]))
+    return bool(title) and terms_of(query).issuperset(title)

@@ -15,14 +15,13 @@ from apps.search import analyser, filters, indexes
 from apps.search.chunking import clean
 from apps.search.models import Chunk, Collection, Document, Index
 from apps.search.relevance import BUILT_IN_SIMILARITY, has_the_words, terms_of, threshold_of
-from apps.search.schemas import MAX_QUERY_CHARS, Passage, SearchOptions
+from apps.search.schemas import HEADING_SEPARATOR, MAX_QUERY_CHARS, Passage, SearchOptions
 from apps.search.store import open_store
 from apps.search.store.shapes import Hits, MissingIndex, Query
 
 DEPTH = 50  # candidates from each leg
 SPARE = 10  # hits looked up beyond the limit, for those whose document has just gone
 MAX_HIDDEN = 500
-SEPARATOR = " › "
 _FIELDS = ("id", "document_id", "page", "row", "heading", "text", "metadata", "document__name", "document__metadata")
 
 
@@ -129,7 +128,7 @@ def _open_named_sections(query: str, passages: Sequence[Passage]) -> None:
     for passage in passages:
         sections[passage.document_id, passage.heading].append(passage)
     for (_, heading), parts in sections.items():
-        if len(parts) > 1 and wanted and wanted.issubset(analyser.terms(heading.rpartition(SEPARATOR)[2])):
+        if len(parts) > 1 and wanted and wanted.issubset(analyser.terms(heading.rpartition(HEADING_SEPARATOR)[2])):
             scores = sorted((part.score for part in parts), reverse=True)
             for part, score in zip(sorted(parts, key=lambda part: part.id), scores, strict=True):
                 part.score = score
@@ -163,7 +162,7 @@ def _passages(hits: Hits, ids: Sequence[int]) -> list[Passage]:
 
 
 def heading_path(heading: str) -> str:
-    return heading.replace("\n", SEPARATOR)
+    return heading.replace("\n", HEADING_SEPARATOR)
 
 
 def _citation(row: dict[str, Any]) -> str:

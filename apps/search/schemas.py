@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, StringConstraints, model_validator
 from apps.common.api import Body
 
 MAX_QUERY_CHARS = 10_000
+HEADING_SEPARATOR = " › "
 
 Mode = Literal["hybrid", "dense", "keyword"]
 Fusion = Literal["dbsf", "rrf"]

@@ -112,7 +112,7 @@ def test_rules_become_a_tested_form_and_a_tool(install, open_page):
         press(page, "테스트 30개 추가")
         press(page, "게시")
         press(editor.dialog, "게시")
-        expect(editor.dialog).to_contain_text("게시했습니다", timeout=120_000)
+        expect(editor.dialog).to_contain_text("게시했습니다", timeout=60_000)
         assert len(model.requests) == 30
         page.keyboard.press("Escape")
         press(page, "공유")
@@ -121,7 +121,7 @@ def test_rules_become_a_tested_form_and_a_tool(install, open_page):
 
         form = open_page(colleague, locale="ko-KR")
         form.goto(f"/workflows/{editor.id}/form")
-        for question, answer in {"연차 휴가": "해마다 15일", "어제 축구는 누가 이겼나요?": NOT_FOUND}.items():
+        for question, answer in {"연차 휴가": "해마다 15일", "Why is the sky blue?": NOT_FOUND}.items():
             form.get_by_role("textbox", name="질문").fill(question)
             press(form, "실행")
             expect(form.get_by_role("main")).to_contain_text(answer)

@@ -18,16 +18,18 @@ def test_the_rules_template_answers_with_sources_or_says_not_found_without_a_mod
 
         answered = api.outputs(workflow)  # at once, while the samples may still be being indexed
         across = api.outputs(workflow, question="출장 때 호텔비 한도는 얼마인가요?")
+        polite = api.outputs(workflow, question="병가 알려 주세요")
         missed = api.outputs(workflow, question="Who won the football match?")
 
     assert answered["answer"] == "15일입니다 [1]."
     assert answered["sources"].splitlines()[0] == "[1] work_rules_ko.txt, 제6조(연차 휴가)"
     assert "15일의 연차 휴가" in prompts[0]
+    assert polite["sources"].startswith("[1] work_rules_ko.txt, 제7조(병가)")
     assert "travel_policy.md, Hotels" in across["sources"]
     assert (
         (missed["found"], missed["sources"]) == (False, "")
         and "Nothing relevant" in missed["answer"]
-        and len(prompts) == 2
+        and len(prompts) == 3
     )
 
     api.call("POST", "/templates/ask-the-rules/use")
