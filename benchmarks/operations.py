@@ -81,6 +81,11 @@ def bench_history(bench: Bench) -> None:
         html = page(f"/admin/ops/?period={period}")
         return html if "data-chart" in html else page(f"/admin/ops/?period={period}&panel=activity")
 
+    # While the first probes are out, the page waits 150 ms for their panels and then goes without them.
+    cold = partial(dashboard, "day")
+    bench.time("dashboard, first page after a start", cold, check=lambda html: "Report 99" in html, repeat=1, warm_up=0)
+    api.call("POST", "/ops/health")
+    page("/admin/ops/?panel=collections")
     for period, shows in ("day", "Report 99"), ("week", "Report 99"), ("month", "1,000,000"):
         show = partial(dashboard, period)
         bench.time(f"dashboard, last {period}", show, check=lambda html, shows=shows: shows in html, at_most_ms=300)

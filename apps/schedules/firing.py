@@ -15,7 +15,8 @@ logger = logging.getLogger(__name__)
 
 def starting_slots() -> list[Slot]:
     starting = Slot.objects.filter(state=Slot.State.STARTING)
-    return list(starting.select_related("schedule", "caller").order_by("at")[:BATCH])
+    timings = (f"schedule__task__{name}" for name in ("crontab", "interval", "clocked"))
+    return list(starting.select_related("caller", *timings).order_by("at")[:BATCH])
 
 
 async def fire(slots: list[Slot]) -> bool:
@@ -31,7 +32,7 @@ async def _submit(slot: Slot) -> None:
     schedule, key = slot.schedule, f"slot:{slot.schedule_id}:{slot.at}"
     assert slot.caller is not None
     try:
-        zone = await db(lambda: str(schedule.timing.zone))
+        zone = schedule.timing.zone.key
         run = await start_run(
             slot.caller, schedule.workflow_id, schedule.inputs, trigger="schedule", idempotency_key=key, zone=zone
         )

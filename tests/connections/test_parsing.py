@@ -144,7 +144,7 @@ def feed_of(item):
 @pytest.mark.parametrize(
     ("item", "field", "value"),
     [
-        ("<title>R&D &nbsp;1 < 2&hellip;\x0b</title>", "title", "R&D \xa01 < 2…"),
+        ("<title>R&D &nbsp;1 < 2&hellip;\x0b</title>", "title", "R&D 1 < 2…"),
         ("<title>영화 &lt;Dune&gt; 개봉</title>", "title", "영화 <Dune> 개봉"),
         ("<title>영화 <기생충> 개봉</title>", "title", "영화 <기생충> 개봉"),
         ("<title>&lt;b&gt;가람&lt;/b&gt; &amp;quot;증설&amp;quot;</title>", "title", '가람 "증설"'),

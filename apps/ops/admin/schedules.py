@@ -97,7 +97,9 @@ class TaskAdmin(Audited, beat.PeriodicTaskAdmin):
         for task in list(queryset):
             plan = task.plan
             try:
-                run = async_to_sync(start_run)(plan.caller, plan.workflow_id, plan.inputs, trigger="schedule")
+                run = async_to_sync(start_run)(
+                    plan.caller, plan.workflow_id, plan.inputs, trigger="schedule", zone=plan.timing.zone.key
+                )
             except XgenError as error:
                 messages.error(request, f"{task.name}: {t(error.message, error.ko)}")
             else:

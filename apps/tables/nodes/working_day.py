@@ -5,7 +5,7 @@ from datetime import date, datetime
 from apps.tables import data
 from apps.tables.relation import find_name
 from apps.tables.wiring import TRANSFORM, TableParams, column_param, input_table
-from apps.workflows.engine.expressions.functions.dates import DEFAULT_ZONE, zone_named
+from apps.workflows.engine.expressions.functions.dates import run_zone, zone_named
 from apps.workflows.sdk import Context, NodeOutputs, Routed, UserError, node, param
 
 MOST_ROWS = 100_000
@@ -16,7 +16,12 @@ _DATE = re.compile(r"(\d{4})(\d\d)(\d\d)$|(\d{4})\D{1,2}(\d\d?)\D{1,2}(\d\d?)(?!
 class Params(TableParams):
     column: str = column_param(("Column of holiday dates", "휴일 날짜 열"), min_length=1)
     weekends: bool = param(("Saturday and Sunday are days off", "토요일과 일요일도 쉼"), True)
-    zone: str = param(("Time zone", "시간대"), DEFAULT_ZONE)
+    zone: str = param(
+        ("Time zone", "시간대"),
+        "",
+        help=("Empty: the schedule's, or else Seoul's.", "비우면 일정의 시간대, 일정이 없으면 서울입니다."),
+        advanced=True,
+    )
     day: date | None = param(("A day other than today", "오늘이 아닌 날짜"), None, advanced=True)
 
 
@@ -45,7 +50,7 @@ async def run(params: Params, ctx: Context) -> Routed:
     name = find_name(params.column, (column.name for column in table.columns), "column")
     texts = (str(row[name] or "").strip() for row in await data.rows(ctx.files, table, MOST_ROWS, [name]))
     holidays = {_date(text) for text in texts if text}
-    day = params.day or datetime.now(zone_named(params.zone)).date()
+    day = params.day or datetime.now(zone_named(params.zone or run_zone.get())).date()
     if all(holiday.year != day.year for holiday in holidays):
         ctx.log(f"The table has no holiday in {day.year}.")
     working = day not in holidays and not (params.weekends and day.isoweekday() > 5)

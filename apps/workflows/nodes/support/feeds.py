@@ -48,7 +48,13 @@ def _parse(text: str) -> Any:
         return parse_xml(text, "RSS/Atom")
     # Real feeds have stray ampersands and HTML in their texts. One that was cut off must not pass for whole.
     if not _END.search(text):
-        raise malformed("RSS/Atom", f"{' '.join(text[:100].split())} … {' '.join(text[-100:].split())}")
+        start = " ".join(text[:200].split())
+        raise UserError(
+            f"This is not valid RSS or Atom: it is empty, cut off or another kind of document. It begins: “{start}”",
+            ko=f"올바른 RSS나 Atom이 아닙니다. 비었거나 잘렸거나 다른 종류의 문서입니다. 시작 부분: “{start}”",
+            code="parse.malformed",
+            field="source",
+        )
     mended = _SLOPPY.sub(_mend, _CONTROLS.sub("", text))
     with suppress(UserError):
         return parse_xml(mended, "RSS/Atom")
@@ -114,7 +120,7 @@ def _plain(element: Any) -> str:
 
 def _title(fields: Fields) -> str:
     element = _first(fields, "title")
-    text = _plain(element)
+    text = " ".join(_plain(element).split())
     if "<" not in text and "&" not in text:
         return text
     if "html" in element.get("type", "") or _TAGGED.search(text):
