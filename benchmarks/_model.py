@@ -10,7 +10,16 @@ from tests.agents.model_server import ModelServer, Say
 
 
 def respond(asked: Asked) -> Say:
-    order = json.loads(asked.prompt)
+    server.requests.clear()
+    order = json.loads(asked.prompt.rpartition("\n")[2].removeprefix("Question: "))
+    if "say" in order:
+        return Say(order["say"])
+    if "count" in order:
+        return Say(f"{len(asked.turns)} turns, {len(asked.tools)} tools. " + "가" * order["count"])
+    if "calls" in order:
+        done = len(asked.results)
+        more = done < order["calls"]
+        return Say(calls=[(next(iter(asked.tools)), {"n": done})]) if more else Say(asked.results[-1][:20])
     if asked.schema:
         return Say({"double": order["n"] * 2}, delay=order["ms"] / 1000)
     tokens = (f"{order['tag']} {number} {time.monotonic()};" for number in range(order["tokens"]))

@@ -1,6 +1,14 @@
+from functools import partial
+
 from benchmarks.harness import Bench, Flow
 
 PASSWORD = "a password for the benchmark"
+LARGE_TEAM = """
+from apps.accounts.models import AuditEntry, User
+User.objects.bulk_create(User(username=f"person{n}") for n in range(2000))
+actions = ["workflow.share", *["user.login"] * 499_999]
+AuditEntry.objects.bulk_create(AuditEntry(actor=f"person{n % 2000}", action=name) for n, name in enumerate(actions))
+"""
 SHARE_MANY = """
 from apps.accounts.models import Share, User
 from apps.workflows.models import Workflow
@@ -35,3 +43,19 @@ def bench_sharing(bench: Bench) -> None:
         check=lambda answer: answer.is_success,
         repeat=20,
     )
+
+
+def bench_team_and_audit_log(bench: Bench) -> None:
+    api = bench.api
+    bench.xgen.python(LARGE_TEAM)
+    for name, path, query, count in [
+        ("the team, 2,000 people", "/team", {}, 2001),
+        ("the audit log, 500,000 entries", "/audit", {}, 100),
+        ("  of one person", "/audit", {"actor": "person7"}, 100),
+        ("  of an action that is rare", "/audit", {"action": ".share"}, 1),
+    ]:
+        bench.time(
+            name,
+            partial(api.call, "GET", path, **query),
+            check=lambda page: len(page["items"]) == count,  # noqa: B023
+        )

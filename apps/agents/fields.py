@@ -77,6 +77,11 @@ def comparable(text: str) -> str:
     return unicodedata.normalize("NFC", text).strip().casefold()
 
 
+def is_korean(text: str) -> bool:
+    """A run has no language, so text that goes into its results follows what the author wrote."""
+    return re.search("[가-힣]", text) is not None
+
+
 def schema_of(fields: Sequence[AnswerField]) -> dict[str, Any]:
     """Within what every provider's strict mode takes: all keys are required, and an optional value may be null."""
     properties = {field.name: field.json_schema() for field in fields}

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from urllib.parse import quote, quote_plus
 
 MARK = "[redacted]"
-# A shorter secret, such as a stand-in key "none", is also an ordinary word, and replacing it anywhere would spoil data.
-DISTINCTIVE_LENGTH = 6
+SHORTEST_ENCODED = 6
+_ORDINARY = re.compile(r"(?s).{0,5}|[a-z]{6,8}|[0-9]{6,8}")
 
 # How the name of a header, parameter or field ends if its value is a credential.
 CREDENTIAL_NAME = (
@@ -21,6 +21,11 @@ _INTRODUCED = rf"""({CREDENTIAL_NAME}\\?["']?\s?[:=]\s?\\?["']?|\b(?:Bearer|Basi
 _WORD_ENDS = r"(?![\w-])"
 
 
+def is_distinctive(secret: str) -> bool:
+    """A secret such as "none", "postgres" or "123456" is ordinary data too, which replacing it anywhere would spoil."""
+    return not _ORDINARY.fullmatch(secret)
+
+
 def is_credential_name(name: str) -> bool:
     return re.search(f"{CREDENTIAL_NAME}$", name) is not None
 
@@ -30,7 +35,7 @@ def encoded_forms(secrets: Iterable[str]) -> tuple[str, ...]:
     forms = set()
     for secret in filter(None, secrets):
         forms.add(secret)
-        if len(secret) >= DISTINCTIVE_LENGTH:
+        if len(secret) >= SHORTEST_ENCODED:
             from yarl import URL
 
             raw, in_json = secret.encode(), json.dumps(secret)[1:-1]
@@ -42,9 +47,9 @@ def encoded_forms(secrets: Iterable[str]) -> tuple[str, ...]:
 
 
 def redact(text: str, forms: Iterable[str], *, is_error: bool = False) -> str:
-    """A short secret is hidden where it is named as a credential, and in an error wherever it is a whole word."""
+    """One that is not distinctive is hidden where it is named as a credential, and in an error as a whole word."""
     for form in forms:
-        if len(form) >= DISTINCTIVE_LENGTH:
+        if is_distinctive(form):
             text = text.replace(form, MARK)
         elif form and form in text:
             before = r"((?<![\w-]))" if is_error else _INTRODUCED

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from apps.common.errors import UserError
-from apps.common.redaction import DISTINCTIVE_LENGTH, MARK
+from apps.common.redaction import MARK, is_distinctive
 
 if TYPE_CHECKING:
     from cryptography.fernet import Fernet
@@ -43,7 +43,7 @@ def decrypt(token: str, key: str = "") -> dict[str, str]:
 
 async def redact_stream(chunks: AsyncIterable[bytes], forms: Iterable[str]) -> AsyncIterator[bytes]:
     """The end of each chunk is held back, since a secret may run on into the next."""
-    wanted = [form.encode() for form in forms if len(form) >= DISTINCTIVE_LENGTH]
+    wanted = [form.encode() for form in forms if is_distinctive(form)]
     longest, held = max(map(len, wanted), default=0), b""
     async for chunk in chunks:
         held += chunk

@@ -177,15 +177,16 @@ def test_typed_keys_are_told_from_data(typed, kept):
     assert take_out_keys({"url": typed}, ["url"])[0] == {"url": kept or typed}
 
 
-async def test_a_short_secret_is_hidden_as_a_credential_and_left_alone_as_a_word(run_node, connect, server):
-    name = await connect("http", base_url=server.url, api_key="none")
-    server.on("/", lambda request: {"got": request.headers["Authorization"], "apiKey": "none", "discount": "none"})
-    server.on("/bad", Reply("Wrong key none, nonetheless.", 401))
+@pytest.mark.parametrize("key", ["none", "postgres", "123456"])
+async def test_a_plain_secret_is_hidden_as_a_credential_and_left_alone_as_data(run_node, connect, server, key):
+    name, data = await connect("http", base_url=server.url, api_key=key), {"text": key, "order": f"20{key}"}
+    server.on("/", lambda request: {"got": request.headers["Authorization"], "apiKey": key, **data})
+    server.on("/bad", Reply(f"Wrong key {key}, not {key}s.", 401))
 
     body = (await run_node("http.request", connection=name))["body"]
 
-    assert body == {"got": "Bearer [redacted]", "apiKey": "[redacted]", "discount": "none"}
-    with pytest.raises(UserError, match=r"Wrong key \[redacted\], nonetheless"):
+    assert body == {"got": "Bearer [redacted]", "apiKey": "[redacted]", **data}
+    with pytest.raises(UserError, match=rf"Wrong key \[redacted\], not {key}s"):
         await run_node("http.request", connection=name, url="/bad")
 
 

@@ -45,12 +45,12 @@ def test_a_connection_that_a_workflow_names_is_added_without_leaving_the_editor(
     workflow = api.create(Flow().add("post", "chat.message", {"title": "Tell the team"}, connection=name, text="안녕"))
     page.goto(f"/workflows/{workflow}")
     page.get_by_text("Tell the team").click()
-    expect(page.get_by_text("is not set up yet")).to_be_visible()
+    expect(page.get_by_text("There is no connection")).to_be_visible()
 
     page.get_by_role("button", name="Add a connection").click()
     page.get_by_role("dialog").get_by_label("Webhook address").fill(server.on("/hook"))
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
-    expect(page.get_by_text("is not set up yet")).to_be_hidden()
+    expect(page.get_by_text("There is no connection")).to_be_hidden()
 
     api.outputs(api.publish(workflow))
     assert server.seen()[0].json == {"text": "안녕"}

@@ -53,7 +53,9 @@ async def _sqlite() -> BaseCheckpointSaver[Any]:
         aiosqlite.connect(settings.XGEN_HOME / "agents.sqlite3", timeout=30)
     )
     await database.execute("PRAGMA synchronous=NORMAL")
-    return AsyncSqliteSaver(database, serde=PLAIN_DATA)
+    saver = AsyncSqliteSaver(database, serde=PLAIN_DATA)
+    await saver.setup()  # deleting a thread does not make the tables, as its other methods do
+    return saver
 
 
 async def _postgres() -> BaseCheckpointSaver[Any]:

@@ -1,8 +1,8 @@
-import re
 from collections.abc import Callable
 from typing import Any
 
 from apps.agents.citations import check_citations
+from apps.agents.fields import is_korean
 from apps.agents.history import earlier_messages, memory_param
 from apps.agents.images import user_message
 from apps.agents.model import Model
@@ -69,7 +69,7 @@ async def run(params: Params, ctx: Context) -> Outputs:
         if not reply.text.lstrip().startswith(NOT_FOUND):
             cited = [{**passages[number - 1], "number": number} for number in check_citations(reply.text, texts)]
             return Outputs(text=reply.text, found=True, citations=cited)
-    korean = re.search("[가-힣]", params.question)
+    korean = is_korean(params.question)
     text = params.not_found or ("문서에서 답을 찾지 못했습니다." if korean else "The documents do not answer this.")
     ctx.delta(text)
     return Outputs(text=text, found=False, citations=[])

@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 from decimal import Decimal
 from typing import Any
 
-from apps.agents.fields import check_fields
+from apps.agents.fields import check_fields, is_korean
 from apps.agents.model import Model
 from apps.agents.params import MODEL_NODE
 from apps.agents.rows.asking import Asking, Row
@@ -70,9 +70,14 @@ async def run(params: RowParams, ctx: Context) -> Outputs:
 
     questions = [asking.questions.get(index, "") for index in range(table.row_count)]
     values = [asking.answers.get(question, {}).get("values") for question in questions]
-    errors = [{"error": error.message} if (error := asking.failures.get(question)) else None for question in questions]
+    korean = is_korean(params.instructions)
+    reasons = {
+        question: {"error": error.ko if korean else error.message} for question, error in asking.failures.items()
+    }
+    errors = [reasons.get(question) for question in questions]
     if failed := sum(map(bool, errors)):
-        ctx.log(f"{failed:,} of {asking.total:,} rows failed. They are in “failed”.")
+        english = f"{failed:,} of {asking.total:,} rows failed. They are in “failed”."
+        ctx.log(f"{asking.total:,}행 중 {failed:,}행이 실패했습니다. “failed”에 있습니다." if korean else english)
     return Outputs(
         table=await data.add_columns(ctx.files, table, values, [field.name for field in params.fields]),
         failed=await data.add_columns(ctx.files, table, errors, ["error"]),

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from apps.common.forms import param
-from apps.common.redaction import DISTINCTIVE_LENGTH
+from apps.common.redaction import is_distinctive
 from apps.connections import http, oauth
 from apps.connections.egress import Endpoint
 from apps.connections.kinds import Settings, Token, WebAddress, kind, secret
@@ -71,7 +71,7 @@ class WebApi(Settings):
         return [Endpoint.of_url(self.token_url)] if self.token_url else []
 
     def derived_secrets(self) -> Iterable[str]:
-        if self.auth == "query" and len(self.api_key) < DISTINCTIVE_LENGTH:
+        if self.auth == "query" and not is_distinctive(self.api_key):
             return [f"{self.key_name}={self.api_key}"]
         return [f"{self.username}:{self.password}"] if self.auth == "basic" else []
 

@@ -29,7 +29,7 @@ async def complete(connection: Opened[ModelSettings], request: Request, reply: R
     """Stream one answer into `reply`. Unless this raises, the reply has an `ending`."""
     settings = connection.settings
     body = exact_json.dump_bytes(settings.wire.body(request, settings.base_url))
-    async with _call(connection, settings.wire.path(request.model), body) as response:
+    async with call(connection, settings.wire.path(request.model), body) as response:
         reply.began = True
         if response.content_type in WHOLE_BODIES:
             _read(connection, await http.read(response), reply, on_text)
@@ -50,7 +50,7 @@ async def complete(connection: Opened[ModelSettings], request: Request, reply: R
 async def list_models(connection: Opened[Any]) -> list[str]:
     wire, names, cursor = connection.settings.wire, set[str](), ""
     for _ in range(MAX_MODEL_PAGES):
-        async with _call(connection, wire.models_path(cursor)) as response:
+        async with call(connection, wire.models_path(cursor)) as response:
             try:
                 page, cursor = wire.models_in(exact_json.loads(await http.read(response)))
             except MALFORMED:
@@ -62,9 +62,10 @@ async def list_models(connection: Opened[Any]) -> list[str]:
 
 
 @asynccontextmanager
-async def _call(
+async def call(
     connection: Opened[ModelSettings], path: str, body: bytes | None = None
 ) -> AsyncIterator["ClientResponse"]:
+    """A GET, or a POST of JSON, below the base URL. A bad status raises what it means for this kind of service."""
     method, headers = ("POST", {"Content-Type": "application/json"}) if body else ("GET", {})
     url = connection.settings.url(path)
     async with http.request(method, url, connection=connection, headers=headers, data=body, accept=bool) as response:

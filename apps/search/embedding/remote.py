@@ -8,8 +8,9 @@ import msgspec
 
 from apps.common.errors import TransientError, UserError
 from apps.connections import http
-from apps.connections.kinds import kind_named
+from apps.connections.connection_kinds.models import OpenAI
 from apps.connections.opening import open_for
+from apps.connections.providers import client
 
 TIMEOUT_SECONDS = 120
 
@@ -24,14 +25,12 @@ class _Reply(msgspec.Struct):
 
 
 async def embed(user_id: int, connection_name: str, model: str, texts: Sequence[str]) -> list[list[float]]:
-    connection = await open_for(user_id, connection_name, kind_named("openai").settings)
-    url = f"{connection.settings.model_dump()['base_url'].rstrip('/')}/embeddings"
+    connection = await open_for(user_id, connection_name, OpenAI)
     body = msgspec.json.encode({"model": model, "input": texts, "encoding_format": "float"})
-    headers = {"Content-Type": "application/json"}
     try:
         async with (
             asyncio.timeout(TIMEOUT_SECONDS),
-            http.request("POST", url, connection=connection, headers=headers, data=body) as response,
+            client.call(connection, "/embeddings", body) as response,
         ):
             items = msgspec.json.decode(await http.read(response), type=_Reply).data
     except TimeoutError:

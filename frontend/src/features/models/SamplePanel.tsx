@@ -69,6 +69,10 @@ function ScoreLine({ name, checked, correct, misses }: Score & { name: string })
   );
 }
 
+function reasonsOf({ columns, rows }: TableHandle): string[] {
+  return [...new Set(rows.map((row) => asText(row[columns.at(-1)!.name])))].slice(0, 3);
+}
+
 /** Try a few rows, read their score and the estimate, then run them all. */
 export default function SamplePanel({ node, sample, setParams }: NodePanelProps) {
   const editor = useEditor();
@@ -134,11 +138,11 @@ export default function SamplePanel({ node, sample, setParams }: NodePanelProps)
               )}
             </Group>
           )}
-          {outputs.failed.row_count > 0 && (
-            <Disclosure title={t("See why they failed", "실패한 이유 보기")}>
-              <ValueView value={outputs.failed} />
-            </Disclosure>
-          )}
+          {reasonsOf(outputs.failed).map((reason) => (
+            <Text key={reason} size="xs" c="dimmed" lineClamp={3}>
+              {reason}
+            </Text>
+          ))}
         </Stack>
       )}
     </Stack>
