@@ -21,8 +21,11 @@ def test_a_chart_wired_into_a_workbook_is_a_native_chart_of_its_figures(api, kin
 
     book, labels = CalamineWorkbook.from_filelike(io.BytesIO(content)), {"구": ["용산구", "=1+1"], "n": [1, 2]}[x]
     assert book.sheet_names == ["보고서", "=Sheet1!A1 _천 명당_"]
-    assert book.get_sheet_by_index(0).to_python()[1] == ["용산구", 1, 6.65]
-    assert [row[:2] for row in book.get_sheet_by_index(1).to_python()[1:]] == [[labels[0], 6.65], [labels[1], 4.5]]
+    assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[1] == ["용산구", 1, 6.65]
+    assert [row[:2] for row in book.get_sheet_by_index(1, load_merged_cells=False).to_python()[1:]] == [
+        [labels[0], 6.65],
+        [labels[1], 4.5],
+    ]
     drawn = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(content)).read("xl/charts/chart1.xml"))
     assert drawn.find(f".//{CHART}{kind}Chart") is not None
     shown = [value.text for value in drawn.iter(f"{CHART}v")]

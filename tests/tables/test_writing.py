@@ -53,6 +53,15 @@ async def test_what_is_written_is_read_back_the_same(write, read, chosen, encodi
     assert [dict(zip(result.names, row, strict=True)) for row in result.rows] == ROWS
 
 
+async def test_columns_of_like_types_keep_their_own_places_in_a_workbook(write, read, files):
+    sql = "select 1.001::decimal(38, 3) as cell, 'x' as n, 1.00001 as a, 2.002::decimal(38, 3) as b, 0.1::float as c"
+    table = await data.query(files, sql + ", 0.1::double as d, 'y' as e", {})
+
+    result = await read(await write("xlsx", data=table))
+
+    assert result.rows == [[D("1.001"), "x", D("1.00001"), D("2.002"), D("0.1"), D("0.1"), "y"]]
+
+
 async def test_csv_opens_in_excel_and_its_text_is_no_formula(write):
     content = await write("csv")
 

@@ -59,9 +59,10 @@ class TextColumn:
     @property
     def has_coded_dates(self) -> bool:
         """Only its name tells that 45322 or 20240131 is a day."""
+        if self.wanted or not _DATE_NAME.search(self.name):
+            return False
         digits = [text for text in self.seen if re.fullmatch(r"\d+(\.\d+)?", text)]
-        coded = bool(digits) and all(_CODED_DATE.fullmatch(text) for text in digits)
-        return coded and not self.wanted and bool(_DATE_NAME.search(self.name))
+        return bool(digits) and all(map(_CODED_DATE.fullmatch, digits))
 
     def all_match(self, pattern: str) -> bool:
         return bool(self.seen) and all(re.fullmatch(pattern, text) for text in self.seen)

@@ -7,7 +7,7 @@ a million rows. Text is always written as text, so none of it can be a formula.
 import re
 import unicodedata
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -15,7 +15,7 @@ from typing import Any
 from apps.common.errors import UserError
 from apps.tables import parquet
 from apps.tables.failures import fail_sql
-from apps.tables.relation import NUMERIC, Relation, as_text_sql, literal, quote, scale_of, unique_names
+from apps.tables.relation import NUMERIC, Relation, as_text_sql, kind_of, literal, quote, scale_of, unique_names
 from apps.tables.sandbox import Sandbox
 from apps.tables.writing import workbook_parts as parts
 
@@ -56,24 +56,37 @@ def write(box: Sandbox, tables: Mapping[str, Relation], charts: Sequence[Mapping
 
 
 def _write_rows(box: Sandbox, table: Relation) -> Path:
-    def row(number: str, cells: list[str]) -> str:
-        placed = (f"""'<c r="{_letters(index)}' || {number} || '"' || {cell}""" for index, cell in enumerate(cells))
-        return f"""concat('<row r="', {number}, '">', {", ".join(placed)}, '</row>')"""
-
-    header = row("1", [_text_cell(literal(name), parts.HEADER) for name in table.types])
-    body = row(f"({table.position} + 2)", [_cell(table, name) for name in table.types])
+    names = f"(SELECT unnest([[{', '.join(map(literal, table.types))}]]) AS names)"
+    cells = {f"names[{index + 1}]": "VARCHAR" for index in range(len(table.types))}
+    header = _rows_sql(names, "1", cells, lambda cell, _: _text_cell(cell, parts.HEADER))
+    cells = {quote(name): sql_type for name, sql_type in table.types.items()}
+    body = _rows_sql(table.numbered, f"{table.position} + 2", cells, _cell)
     path = box.new_path(".xml")
-    box.execute(
-        f"COPY (SELECT {header} UNION ALL SELECT {body} FROM {table.numbered}) TO {literal(path)} "
-        "(FORMAT csv, HEADER false, QUOTE '', ESCAPE '')"
-    )
+    box.execute(f"COPY ({header} UNION ALL {body}) TO {literal(path)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '')")
     return path
 
 
-def _cell(table: Relation, name: str) -> str:
+def _rows_sql(source: str, number: str, cells: Mapping[str, str], xml_of: Callable[[str, str], str]) -> str:
+    """`cells` are values and their types. Those of a type share a lambda: a thousand would take seconds to plan."""
+    alike: dict[str, list[str]] = {}
+    placed = []
+    for index, (value, sql_type) in enumerate(cells.items()):
+        alike.setdefault(sql_type, []).append(value)
+        group, place = list(alike).index(sql_type), len(alike[sql_type])
+        placed.append(f"""'<c r="{_letters(index)}' || n || made{group}[{place}]""")
+    made = ", ".join(
+        f"list_transform([{', '.join(values)}], lambda cell: {xml_of('cell', sql_type)}) AS made{group}"
+        for group, (sql_type, values) in enumerate(alike.items())
+    )
+    return (
+        f"""SELECT concat('<row r="', n, '>', {", ".join(placed)}, '</row>') """
+        f"""FROM (SELECT ({number}) || '"' AS n, {made} FROM {source})"""
+    )
+
+
+def _cell(value: str, sql_type: str) -> str:
     """SQL for a cell's XML from after its address. Null for an empty one."""
-    value, kind = quote(name), table.kind(name)
-    text = as_text_sql(value, table.types[name])
+    kind, text = kind_of(sql_type), as_text_sql(value, sql_type)
     if kind in NUMERIC:
         digits = f"length(trim(replace(CAST({value} AS VARCHAR), '.', ''), '-0'))"
         short = f"length(CAST({value} AS VARCHAR)) <= {EXACT_DIGITS}"
@@ -83,9 +96,9 @@ def _cell(table: Relation, name: str) -> str:
             if kind == "float"
             else f"CASE WHEN {short} THEN true ELSE {digits} <= {EXACT_DIGITS} END"
         )
-        if scale_of(table.types[name]) > 6:
+        if scale_of(sql_type) > 6:
             fits += f" OR abs({value}) < 1e11"
-        style = parts.INTEGER if kind == "integer" else parts.CENTS if scale_of(table.types[name]) == 2 else 0
+        style = parts.INTEGER if kind == "integer" else parts.CENTS if scale_of(sql_type) == 2 else 0
         return f"CASE WHEN {fits} THEN {_number_cell(text, style)} ELSE {_plain_text_cell(text)} END"
     if kind in ("date", "datetime"):
         moment = f"epoch(CAST({value} AS TIMESTAMP)) / 86400 + 25569"
