@@ -55,6 +55,7 @@ def bench_pages(bench: Bench) -> None:
     with signed_in(bench) as page:
         page.add_init_script(WATCH_CHANGES)
         alone = {name: drawn_ms(page, *target) for name, target in pages.items()}
+        page.goto("about:blank")  # the dashboard would go on polling
         crowd(bench.xgen, new_world, world, CROWD)
         crowded = {name: drawn_ms(page, *target) for name, target in pages.items()}
     for name in sorted(crowded, key=crowded.__getitem__):
