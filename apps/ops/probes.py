@@ -12,8 +12,12 @@ from apps.workflows.runtime.broker import queue_depths
 
 
 async def core() -> list[Health]:
-    probes = {"Database": _database, "Broker": _broker, "Redis": _redis, "Workers": _workers}
-    return [Health(name, "core", probe) for name, probe in probes.items() if name != "Redis" or settings.REDIS_URL]
+    return [
+        Health("Database", "core", _database),
+        Health("Broker", "core", _broker),
+        *([Health("Redis", "core", _redis)] if settings.REDIS_URL else []),
+        Health("Workers", "core", _workers),
+    ]
 
 
 async def _database() -> str:

@@ -98,8 +98,11 @@ def _take(item: Any, field: "Field", select: CSSSelector | None, base: str) -> s
 
 
 def absolute(base: str, address: str) -> str:
-    if (simple := _RESOLVED.fullmatch(address)) and (simple[1] or (origin := _ORIGIN.match(base))):
-        return address if simple[1] else origin[0] + address
+    if simple := _RESOLVED.fullmatch(address):
+        if simple[1]:
+            return address
+        if origin := _ORIGIN.match(base):
+            return origin[0] + address
     with suppress(ValueError):
         return urljoin(base, address.strip())
     return address
