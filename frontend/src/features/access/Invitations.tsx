@@ -5,6 +5,7 @@ import { usePaged } from "@/api/queries";
 import type { Schemas } from "@/api/types";
 import { t } from "@/i18n";
 import { formatAgo } from "@/i18n/format";
+import { useLongList } from "@/ui/useLongList";
 import { roleChoices, roleLabel, submitted, type Values } from "./forms";
 import { showOnce } from "./ShownOnce";
 
@@ -52,13 +53,15 @@ export function OpenInvitations() {
     mutationFn: (id: string) => api.delete(`/invitations/${id}`),
     onSettled: () => invitations.refetch(),
   });
+  const shown = useLongList(invitations.items, ({ note }) => note);
   if (!invitations.items.length) return null;
   return (
     <Stack gap="xs">
       <Title order={2}>{t("Open invitations", "대기 중인 초대")}</Title>
+      {shown.search}
       <Table>
         <Table.Tbody>
-          {invitations.items.map(({ id, note, role, expires_at }) => (
+          {shown.items.map(({ id, note, role, expires_at }) => (
             <Table.Tr key={id}>
               <Table.Td>{note || "–"}</Table.Td>
               <Table.Td>{roleLabel(role)}</Table.Td>
@@ -72,6 +75,7 @@ export function OpenInvitations() {
           ))}
         </Table.Tbody>
       </Table>
+      {shown.foot}
     </Stack>
   );
 }

@@ -6,11 +6,13 @@ import type { Schemas } from "@/api/types";
 import { t } from "@/i18n";
 import { Page } from "@/ui/Page";
 import { ErrorAlert } from "@/ui/states";
+import { useLongList } from "@/ui/useLongList";
 import { InviteDialog, OpenInvitations } from "./Invitations";
 import { MemberRow } from "./MemberRow";
 
 export default function TeamPage() {
   const members = usePaged<Schemas["Member"]>("/team");
+  const shown = useLongList(members.items, ({ username }) => username);
   const [inviting, { open, close }] = useDisclosure();
   return (
     <Page
@@ -26,6 +28,7 @@ export default function TeamPage() {
       }
     >
       <ErrorAlert error={members.error} />
+      {shown.search}
       <Table>
         <Table.Thead>
           <Table.Tr>
@@ -37,11 +40,12 @@ export default function TeamPage() {
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
-          {members.items.map((member) => (
+          {shown.items.map((member) => (
             <MemberRow key={member.id} member={member} />
           ))}
         </Table.Tbody>
       </Table>
+      {shown.foot}
       <OpenInvitations />
       <InviteDialog opened={inviting} onClose={close} />
     </Page>

@@ -4,12 +4,14 @@ import { useState } from "react";
 import { t } from "@/i18n";
 import { Page } from "@/ui/Page";
 import { Empty, ErrorAlert, Loading } from "@/ui/states";
+import { useLongList } from "@/ui/useLongList";
 import { ConnectionCard } from "./ConnectionCard";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { useConnections, type Connection } from "./connections";
 
 export default function ConnectionsPage() {
   const { data: connections, error, isPending } = useConnections();
+  const shown = useLongList(connections, ({ name, owner }) => `${name} ${owner}`);
   const [dialog, setDialog] = useState<{ saved?: Connection }>();
 
   return (
@@ -36,13 +38,15 @@ export default function ConnectionsPage() {
         </Empty>
       )}
       <Stack gap="xs">
-        {connections?.map((connection) => (
+        {shown.search}
+        {shown.items.map((connection) => (
           <ConnectionCard
             key={connection.id + connection.updated_at}
             connection={connection}
             onEdit={() => setDialog({ saved: connection })}
           />
         ))}
+        {shown.foot}
       </Stack>
       {dialog && <ConnectionDialog saved={dialog.saved} onClose={() => setDialog(undefined)} />}
     </Page>

@@ -6,6 +6,7 @@ import { useUser } from "@/api/session";
 import { t } from "@/i18n";
 import { Page } from "@/ui/Page";
 import { Empty, ErrorAlert, Loading } from "@/ui/states";
+import { useLongList } from "@/ui/useLongList";
 import { ServerCard } from "./ServerCard";
 import { ServerForm } from "./ServerForm";
 import { useServers, type Server } from "./servers";
@@ -43,6 +44,7 @@ function OwnEndpoint() {
 export default function StationPage() {
   const servers = useServers();
   const isAdmin = useUser().role === "admin";
+  const shown = useLongList(servers.items, ({ name }) => name);
   const [editing, setEditing] = useState<Server | "new" | null>(null);
   const add = isAdmin && (
     <Button leftSection={<IconPlus size={16} />} onClick={() => setEditing("new")}>
@@ -70,9 +72,11 @@ export default function StationPage() {
             : t("Ask an admin to add one and share it with you.", "관리자에게 서버 추가와 공유를 요청하세요.")}
         </Empty>
       )}
-      {servers.items.map((server) => (
+      {shown.search}
+      {shown.items.map((server) => (
         <ServerCard key={server.id} server={server} onEdit={() => setEditing(server)} />
       ))}
+      {shown.foot}
       <OwnEndpoint />
       <Modal
         size="lg"

@@ -5,11 +5,13 @@ import { Link, useNavigate } from "react-router";
 import { t } from "@/i18n";
 import { Page } from "@/ui/Page";
 import { Empty, ErrorAlert, Loading } from "@/ui/states";
+import { useLongList } from "@/ui/useLongList";
 import { contents, pathOf, useCollections } from "./collections";
 import { NewCollectionDialog } from "./NewCollectionDialog";
 
 export default function CollectionsPage() {
   const { data: collections, error, isPending } = useCollections();
+  const shown = useLongList(collections, ({ name, description }) => `${name} ${description}`);
   const [adding, setAdding] = useState(false);
   const navigate = useNavigate();
 
@@ -36,8 +38,9 @@ export default function CollectionsPage() {
           )}
         </Empty>
       )}
+      {shown.search}
       <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }}>
-        {collections?.map((collection) => (
+        {shown.items.map((collection) => (
           <Card key={collection.id} withBorder component={Link} to={pathOf(collection.id)}>
             <Group justify="space-between" wrap="nowrap">
               <Text fw={600} truncate>
@@ -59,6 +62,7 @@ export default function CollectionsPage() {
           </Card>
         ))}
       </SimpleGrid>
+      {shown.foot}
       {adding && <NewCollectionDialog onMade={({ id }) => navigate(pathOf(id))} onClose={() => setAdding(false)} />}
     </Page>
   );

@@ -12,6 +12,7 @@ import { notify } from "@/ui/notify";
 import { Page } from "@/ui/Page";
 import { ShareButton } from "@/ui/ShareButton";
 import { Empty, ErrorAlert, Loading } from "@/ui/states";
+import { useLongList } from "@/ui/useLongList";
 import TableView from "./grid/TableView";
 import { FILES, TABLES, useUpload } from "./named";
 import { Notes, type Reading } from "./reading/ReadingView";
@@ -122,6 +123,8 @@ function Section({
 export default function DataPage() {
   const files = usePaged<NamedFile>(FILES);
   const tables = usePaged<StoredTable>(TABLES);
+  const shownFiles = useLongList(files.items, ({ name, owner }) => `${name} ${owner}`);
+  const shownTables = useLongList(tables.items, ({ name, owner }) => `${name} ${owner}`);
   const [open, setOpen] = useState<StoredTable | null>(null);
   return (
     <Page
@@ -133,7 +136,8 @@ export default function DataPage() {
         list={files}
         action={<UploadButton path={FILES} label={t("Add a file", "파일 추가")} />}
       >
-        {files.items.map((item) => (
+        {shownFiles.search}
+        {shownFiles.items.map((item) => (
           <Item key={item.id} path={FILES} item={item}>
             <Anchor href={fileUrl(item.file.id)} inherit underline="always">
               {item.file.name}
@@ -141,6 +145,7 @@ export default function DataPage() {
             · {formatBytes(item.file.size)}
           </Item>
         ))}
+        {shownFiles.foot}
         {!files.items.length && (
           <Empty icon={IconFileStar} title={t("No named files yet", "아직 파일이 없습니다")}>
             {t(
@@ -155,13 +160,15 @@ export default function DataPage() {
         list={tables}
         action={<UploadButton path={TABLES} label={t("Import a table", "표 가져오기")} />}
       >
-        {tables.items.map((item) => (
+        {shownTables.search}
+        {shownTables.items.map((item) => (
           <Item key={item.id} path={TABLES} item={item}>
             <Anchor component="button" inherit underline="always" onClick={() => setOpen(item)}>
               {formatRows(item.row_count)}
             </Anchor>
           </Item>
         ))}
+        {shownTables.foot}
         {!tables.items.length && (
           <Empty icon={IconTable} title={t("No stored tables yet", "아직 저장된 표가 없습니다")}>
             {t(

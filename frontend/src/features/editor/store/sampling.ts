@@ -3,7 +3,7 @@ import type { Sample, Step } from "@/api/types";
 import type { EditorStore } from "./state";
 
 const isSameStep = (a: Sample | undefined, b: Sample) => a?.run === b.run && a.step.number === b.step.number;
-const lacksOutputs = ({ step }: Sample) => step.outputs == null && step.ports.length > 0;
+const lacksOutputs = ({ step }: Sample) => step.outputs == null && Boolean(step.ports?.length);
 
 /** The server leaves long outputs out of a sample. */
 export async function wholeStep(sample: Sample): Promise<Step> {
