@@ -190,6 +190,16 @@ async def test_a_broken_line_is_named_not_skipped(read, line, message, before):
     assert f"{3 * before + 2:,}" in raised.value.message
 
 
+@pytest.mark.parametrize("times", [1, 2000])
+async def test_a_file_that_was_cut_off_is_refused(read, times):
+    content = HEADER + BODY * times + "광주,국수,1"
+
+    with pytest.raises(UserError, match=f"cut off: row {3 * times + 2:,}"):
+        await read(content)
+
+    assert (await read(content + "\n")).rows[-1] == ["광주", "국수", 1, None]
+
+
 @settings(max_examples=30)
 @given(
     texts=st.lists(st.text('ab가,;\t"\r\n|', min_size=1).map(lambda text: f"x{text}y"), min_size=1, max_size=6),

@@ -109,6 +109,12 @@ async def test_values_are_bound_wherever_they_are_written(ask, condition, values
     assert await ask(f"select name from t where {condition}", *values) == [[name] for name in expected]
 
 
+async def test_bound_values_are_divided_exactly(ask):
+    sql = "select avg(n) / @, coalesce(max(amount), @) / @ from t where name in (@) and name like '%@%'"
+
+    assert await ask(sql, 1, 0, Decimal("0.8"), ["김민아"], "민") == [[9007199254740993, Decimal("0.25")]]
+
+
 async def test_a_table_can_be_given_by_an_expression(ask):
     assert await ask("select count(*) from @", ask.table.model_dump()) == [[2]]
 

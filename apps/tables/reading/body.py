@@ -19,12 +19,14 @@ class Body:
     width: int
     reading: Reading
     ragged_is_wrong: bool
+    ends_in_mid_line: bool
+    short_rows: int = 0
     totals: list[Row] = field(default_factory=list)  # set aside until the other rows show whether they are totals
 
     def rows(self, grid_rows: Iterator[Row], start: int, trim_footnotes: bool, trim_totals: bool) -> Iterator[Row]:
         tail: deque[Row] = deque()
         rows = itertools.islice(enumerate(grid_rows, 1), start, None)
-        started = False
+        started, number, row = False, 0, list[str]()
         for number, row in rows:
             blank = not (row and row[0] > " ~") and edges.is_blank(row)
             if blank and (not tail or not tail[-1]):
@@ -42,6 +44,13 @@ class Body:
             tail.append([] if blank else row)
             if len(tail) > edges.TAIL_ROWS and (settled := tail.popleft()):
                 yield settled
+        if self.ends_in_mid_line and self.short_rows == 1 and self._is_short(row) and not is_total(row):
+            raise unreadable(
+                f"The file seems to be cut off: row {number:,}, its last, has {len(row)} of {self.width} values. "
+                "Get the file again or, if the row is whole, add a line break after it.",
+                f"파일이 중간에 잘린 것 같습니다. 마지막인 {number:,}번째 행에 값이 {self.width}개 중 {len(row)}개만 "
+                "있습니다. 파일을 다시 받거나, 온전한 행이라면 그 뒤에 줄바꿈을 넣으세요.",
+            )
         if trim_totals and tail and is_total(tail[-1]):  # under the footnotes
             self.totals.append(tail.pop())
         last = list(tail)
@@ -55,9 +64,13 @@ class Body:
             self.totals.append(last.pop())
         yield from last
 
+    def _is_short(self, row: Row) -> bool:
+        return sum(map(bool, row)) > 1 and any(self.names[len(row) :])
+
     def _fit(self, row: Row, number: int) -> Row:
         if not self.width or len(row) < self.width or not self.ragged_is_wrong:
-            if self.width and sum(map(bool, row)) > 1 and any(self.names[len(row) :]):
+            if self._is_short(row):
+                self.short_rows += 1
                 self.reading.note(
                     "Some rows are shorter than the header. Their last columns are empty.",
                     "머리글보다 짧은 행이 있어 마지막 열을 비워 두었습니다.",

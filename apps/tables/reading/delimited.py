@@ -30,6 +30,9 @@ class DelimitedGrid:
             self.sample = file.read(_SAMPLE)
             if file.read(1):
                 self.sample = self.sample[: self.sample.rfind("\n") + 1] or self.sample
+        with path.open("rb") as end:
+            end.seek(max(0, path.stat().st_size - 1))
+            self.ends_in_mid_line = end.read() not in b"\r\n"
         if len(re.findall(r"[\x01-\x08\x0e-\x19]", self.sample)) > len(self.sample) / 50 + 2:
             raise unreadable(
                 "This is not a table file. Use CSV, TSV, Excel, JSON or Parquet.",

@@ -24,6 +24,7 @@ SAMPLE_ROWS = 300
 class Grid(Protocol):
     has_real_fractions: set[int]  # columns
     ragged_is_wrong: bool  # a row longer than the header means that its values have slipped
+    ends_in_mid_line: bool
 
     def rows(self, body_start: int | None = None) -> Iterator[Row]:
         """All rows from the top. Cells that are merged downwards are filled from `body_start` on."""
@@ -118,7 +119,15 @@ class GridReader:
         return labelled if add_up else set()
 
     def _read_row_by_row(self, trim_totals: bool, subtotals: set[int] | None = None) -> Relation:
-        body = Body(self.head, self.header_rows, self.names, self.width, self.reading, self.grid.ragged_is_wrong)
+        body = Body(
+            self.head,
+            self.header_rows,
+            self.names,
+            self.width,
+            self.reading,
+            self.grid.ragged_is_wrong,
+            self.grid.ends_in_mid_line,
+        )
         rows = body.rows(self.grid.rows(self.start), self.start, not self.options.keep_totals, trim_totals)
         if subtotals:
             rows = (row for position, row in enumerate(rows) if position not in subtotals)

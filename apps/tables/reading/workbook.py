@@ -24,7 +24,7 @@ _CHILD = Path(__file__).with_name("child") / "convert_sheet.py"
 
 
 class SheetGrid:
-    ragged_is_wrong = False
+    ragged_is_wrong = ends_in_mid_line = False
 
     def __init__(self, path: Path, options: ReadOptions, reading: Reading, merges: Iterable[Sequence[int]]) -> None:
         """`path` holds the sheet as CSV. A merge is its first row, its last row and its column."""
