@@ -65,3 +65,34 @@ def test_a_template_that_needs_no_connection_runs_as_it_is(page, api):
     page.get_by_role("button", name="Runs as it is").first.click()
 
     assert Editor(page, api).run()["status"] == "succeeded"
+
+
+@pytest.mark.full
+@pytest.mark.profile("embedded")
+def test_a_workflow_built_on_one_file_becomes_a_form_that_asks_for_another(page, api, thefts_csv):
+    page.goto("/")
+    page.get_by_label("Start from a spreadsheet").set_input_files(thefts_csv)
+    editor = Editor(page, api)
+    for after, words in (("read1", "chart"), ("chart1", "write file"), ("write1", "send email")):
+        editor.add_after(after, words)
+    assert editor.nodes()["send1"]["params"]["attachments"] == ["{{ write1.file }}"]
+    editor.click("Undo")
+    editor.add_after("write1", "output")
+    editor.tidy()
+
+    editor.open("start")
+    editor.click("Add to Inputs")
+    editor.field("inputs.0.name").get_by_role("textbox").fill("file")
+    editor.pick("inputs.0.type", "File")
+    editor.open("read1")
+    editor.click("Use data from an earlier node", within=editor.field("file"))
+    editor.insert("file", "start.file")
+    assert editor.nodes()["read1"]["params"]["file"] == "{{ start.file }}"
+    editor.click("Publish")
+    editor.click("Publish", within=editor.dialog)
+    editor.dialog.get_by_role("link").click()
+    page.locator("[data-field=file] input[type=file]").set_input_files(thefts_csv)
+    expect(page.locator("[data-field=file]")).to_contain_text(thefts_csv.name)
+    editor.click("Run")
+
+    expect(page.get_by_role("link", name="table.xlsx")).to_be_visible()

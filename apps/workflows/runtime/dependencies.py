@@ -27,15 +27,19 @@ def missing(plan: Plan, user_id: int, workflow_id: str) -> list[UserError]:
             if problem := copy(verdicts[key]):
                 problem.node, problem.field = node.id, field
                 problems.append(problem)
-    if alert := plan.document.settings.on_failure:
-        for widget, name in (("connection", alert.connection), ("workflow", alert.workflow)):
-            if name and name != workflow_id and (lack := _verdict(widget, user_id, name, {})):
-                english, korean = (
-                    f"The failure alert cannot go out. {lack.message}",
-                    f"실패 알림을 보낼 수 없습니다. {lack.ko}",
-                )
-                problems.append(UserError(english, ko=korean, code=lack.code, field="on_failure"))
-    return problems
+    return problems + list(_missing_for_alert(plan, user_id, workflow_id))
+
+
+def _missing_for_alert(plan: Plan, user_id: int, workflow_id: str) -> Iterator[UserError]:
+    alert = plan.document.settings.on_failure
+    for widget, name in (("connection", alert.connection), ("workflow", alert.workflow)) if alert else ():
+        if name and name != workflow_id and (lack := _verdict(widget, user_id, name, {})):
+            yield UserError(
+                f"The failure alert cannot go out. {lack.message}",
+                ko=f"실패 알림을 보낼 수 없습니다. {lack.ko}",
+                code=lack.code,
+                field="on_failure",
+            )
 
 
 def _verdict(widget: str, user_id: int, name: str, options: Mapping[str, Any]) -> UserError | None:

@@ -17,6 +17,8 @@ export interface FieldProps extends Pick<WidgetProps, "label" | "value" | "onCha
 
 // These take expressions as they are typed. Any other is swapped for an expression box to hold one.
 const TEXTUAL = new Set(["text", "textarea", "code", "sql", "formula", "condition", "expression", "json"]);
+// An id is nothing to build an expression on, so the box starts empty.
+const HOLDS_ID = new Set(["file", "workflow"]);
 const NESTING = new Set(["list", "object", "key_value"]);
 
 /** One value of a form: its label, its widget and its problems. */
@@ -57,7 +59,7 @@ export function Field({ schema: declared, siblings = {}, required = false, unlab
               aria-label={toggleLabel}
               aria-pressed={asExpression}
               onClick={() => {
-                if (holdsExpression) props.onChange(undefined);
+                if (holdsExpression || (!asExpression && HOLDS_ID.has(name))) props.onChange(undefined);
                 setWantsExpression(!asExpression);
               }}
             >
