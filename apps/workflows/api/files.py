@@ -58,9 +58,7 @@ def list_files(request: Request, cursor: str | None = None, limit: Limit = 100) 
     blobs = permitted(request.auth, "use", Blob).filter(kept=True, id__lt=cursor or "g").order_by("-id")
     for link in Blob._meta.get_fields(include_hidden=True):
         if isinstance(link, ManyToOneRel) and link.related_model is not BlobUse:
-            blobs = blobs.exclude(
-                Exists(link.related_model._default_manager.filter(**{link.field.name: OuterRef("pk")}))
-            )
+            blobs = blobs.exclude(Exists(link.field.model._default_manager.filter(**{link.field.name: OuterRef("pk")})))
     return page(list(blobs[: limit + 1]), limit, handle_of, lambda blob: blob.pk)
 
 
