@@ -115,7 +115,7 @@ def _compose(mail: Mail, sender: Address, message_id: str) -> bytes:
         message.set_content(mail.text)
     if mail.html:
         (message.add_alternative if mail.text else message.set_content)(mail.html, subtype="html")
-    # The library writes an attachment line by line, five times as slowly. So it gets a marker to put them at.
+    # The library writes an attachment slowly, line by line, so it is given a marker for us to replace.
     marker = secrets.token_bytes(18)
     for attachment in mail.attachments:
         main, _, sub = attachment.content_type.partition(";")[0].strip().partition("/")

@@ -27,6 +27,7 @@ class BreakerTransition(models.Model):
     name = models.CharField(max_length=300)
     state = models.CharField(max_length=16)  # the new one: closed, open, half_open or forced_open
     error = models.TextField(blank=True)
+    error_ko = models.TextField(default="")
     actor = models.CharField(max_length=150, blank=True)  # the admin, if it was done by hand
 
 

@@ -123,7 +123,7 @@ def tally_batch(settle: float = SETTLE_SECONDS) -> bool:
 
 
 def _add_to_stored(changes: dict[Key, Counts]) -> None:
-    """In SQL, since the ORM's upsert can only replace a value, and takes ten times as long."""
+    """In SQL, since the ORM's upsert can only replace a value, not add to it."""
     merged = {field: f"kept.{field} + excluded.{field}" for field in FIELDS}
     merged["longest"] = "case when kept.longest > excluded.longest then kept.longest else excluded.longest end"
     statement = (

@@ -170,6 +170,9 @@ async def test_rss_1_and_atoms_links_bases_and_authors_are_read(run_node):
     feed = await run_node("parse.rss", source=rdf)
     assert (feed["title"], [item["link"] for item in feed["items"]]) == ("소식", ["https://example.com/1"])
 
+    own = '<rss xmlns="urn:publisher"><channel><item><title>가</title></item></channel></rss>'
+    assert [item["title"] for item in (await run_node("parse.rss", source=own))["items"]] == ["가"]
+
     atom = """<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://example.com/blog/"><entry>
     <link rel="edit" href="edit"/><link href="1"/><author><name>편집부</name></author><category term="IT"/>
     <content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>가</p><p>나</p></div></content></entry></feed>"""

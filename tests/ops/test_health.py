@@ -106,11 +106,12 @@ def test_the_dashboard_renders_while_all_but_the_database_is_down(install):
 
 def test_details_and_a_breakers_error_are_in_the_viewers_language(own, server):
     api = own.client()
-    api.run(Flow().add("call", "http.request", {"retry": 0}, url=server.on("/", 503)))
+    api.run(Flow().add("call", "http.request", {"retry": {"times": 4, "delay": 0}}, url=server.on("/", 503)))
 
     def korean(name):
         return api.get(f"{api.url}/admin/ops/?panel={name}", headers={"Accept-Language": "ko"}).text
 
     assert "messages waiting" in checks(api)["Broker"]["detail"]
     assert "대기 중인 메시지" in korean("health") and "Embedded" not in korean("health")
-    assert f"127.0.0.1:{server.port}의 응답: 503" in korean("breakers")
+    error = f"127.0.0.1:{server.port}의 응답: 503"
+    wait_until(lambda: korean("breakers").count(error) == 2, "the breaker's row and its history")

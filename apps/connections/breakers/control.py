@@ -31,8 +31,9 @@ async def change_breaker(dependency: Dependency, change: Callable[[Breaker], Bre
         dependency.key, Breaker(dependency.key, dependency.name, dependency.kind), change
     )
     if after.state != before.state:
-        error = after.last_error if after.state == "open" else ""
-        transition = BreakerTransition(key=after.key, name=dependency.name, state=after.state, error=error, actor=actor)
+        transition = BreakerTransition(key=after.key, name=dependency.name, state=after.state, actor=actor)
+        if after.state == "open":
+            transition.error, transition.error_ko = after.last_error, after.last_error_ko
         recording = spawn(db(transition.save))
         if actor:  # a call does not wait for the history, but the admin's next page must show it
             await recording

@@ -17,7 +17,7 @@ from apps.workflows.sdk import UserError
 
 ROOTS = ("rss", "feed", "RDF")
 # The namespaces whose elements say something of an entry. Others, such as media:title, are about something else.
-OWN = re.compile(r"w3\.org/2005/Atom|purl\.org/(atom|rss|dc)/|userland\.com|netscape\.com|harvard\.edu")
+OWN = re.compile(r"w3\.org/2005/Atom|purl\.org/(atom|rss|dc)/")
 _END = re.compile(r"</(\w+:)?(rss|feed|RDF)\s*>")
 _SLOPPY = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#x[\da-fA-F]+;)(\w+;)?|<(?![A-Za-z_/!?])", re.DOTALL)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -31,7 +31,8 @@ Fields = dict[str, list[Any]]
 
 
 def read_feed(text: str, base_url: str) -> dict[str, Any]:
-    root, names = _parse(text), _Names()
+    root = _parse(text)
+    names = _Names(root.nsmap.get(None))
     if etree.QName(root).localname not in ROOTS:
         raise malformed("RSS/Atom", " ".join(text[:200].split()))
     channel = next(root.iterchildren("{*}channel"), root)
@@ -74,9 +75,12 @@ def _as_text(found: re.Match[str]) -> str:
 class _Names(dict[str, str]):
     """Each tag's name without its namespace, or "" for a foreign one."""
 
+    def __init__(self, default: str | None) -> None:
+        self.default = ("", f"{{{default}")
+
     def __missing__(self, tag: str) -> str:
         namespace, _, name = tag.rpartition("}")
-        return self.setdefault(tag, name if not namespace or OWN.search(namespace) else "")
+        return self.setdefault(tag, name if namespace in self.default or OWN.search(namespace) else "")
 
     def fields(self, element: Any) -> Fields:
         found: Fields = {}

@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("connections", "0002_former_names"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="breakertransition",
+            name="error_ko",
+            field=models.TextField(default=""),
+        ),
+    ]
