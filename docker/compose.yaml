@@ -24,6 +24,7 @@ x-xgen: &xgen
     QDRANT_API_KEY: ${QDRANT_API_KEY:?run docker/make-env.sh}
     XGEN_PUBLIC_URL: ${XGEN_PUBLIC_URL:-http://localhost:8000}
     XGEN_EGRESS_ALLOW: ${XGEN_EGRESS_ALLOW:-}
+    XGEN_EGRESS_PROXY: ${XGEN_EGRESS_PROXY:-}
   depends_on:
     migrate: {condition: service_completed_successfully}
     rabbitmq: {condition: service_healthy}

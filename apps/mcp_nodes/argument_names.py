@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 ACCEPTED = re.compile(r"[a-zA-Z0-9_.-]{1,64}")  # Anthropic refuses any other
+REFUSED_AT_TOP = ("anyOf", "oneOf", "allOf", "not", "enum")  # by providers; a call is still checked against them
 
 
 def _aliases(schema: Mapping[str, Any]) -> dict[str, str]:
@@ -19,7 +20,8 @@ def with_aliases(schema: Mapping[str, Any]) -> dict[str, Any]:
         aliases.get(key, key): _described(key, inner) if key in aliases else inner
         for key, inner in schema.get("properties", {}).items()
     }
-    offered = {**schema, "type": "object", "properties": properties}
+    offered = {key: value for key, value in schema.items() if key not in REFUSED_AT_TOP}
+    offered |= {"type": "object", "properties": properties}
     if "required" in offered:
         offered["required"] = [aliases.get(key, key) for key in offered["required"]]
     return offered

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from apps.agents.agent.actions import misfit_of
+from apps.agents.agent.tool import AgentTool
 from apps.common import exact_json
 from apps.common.ids import new_id
 from devtools.mcp_peers import awkward_command
@@ -90,3 +92,12 @@ def test_search_gives_the_model_passages_with_their_sources(api, model, connecti
     api.outputs(agent(connection, {"kind": "search", "collection": collection}))
 
     assert model.requests[1].results == ["[1] 규정\n환불은 5일 안에 처리한다."]
+
+
+def test_a_schemas_alternatives_are_checked_here_since_providers_refuse_them():
+    schema = {"properties": {"id": {}, "name": {}}, "oneOf": [{"required": ["id"]}, {"required": ["name"]}]}
+
+    offered = AgentTool("find", "Find", "", schema, None, False).offered("find")
+
+    assert offered.schema == {"type": "object", "properties": schema["properties"]}
+    assert misfit_of({}, schema) and not misfit_of({"id": 1}, schema)

@@ -9,8 +9,6 @@ from apps.connections.providers.wire import Tool
 from apps.mcp_nodes.argument_names import with_aliases
 from apps.workflows.sdk import Context
 
-REFUSED_AT_TOP = ("anyOf", "oneOf", "allOf", "not", "enum")  # by providers; a call is still checked against them
-
 
 @dataclass(frozen=True)
 class AgentTool:

@@ -62,9 +62,7 @@ async def list_models(connection: Opened[Any]) -> list[str]:
 
 
 @asynccontextmanager
-async def call(
-    connection: Opened[ModelSettings], path: str, body: bytes | None = None
-) -> AsyncIterator["ClientResponse"]:
+async def call(connection: Opened[Any], path: str, body: bytes | None = None) -> AsyncIterator["ClientResponse"]:
     """A GET, or a POST of JSON, below the base URL. A bad status raises what it means for this kind of service."""
     method, headers = ("POST", {"Content-Type": "application/json"}) if body else ("GET", {})
     url = connection.settings.url(path)
