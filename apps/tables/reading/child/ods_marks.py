@@ -1,5 +1,6 @@
 import re
 import zipfile
+from itertools import chain, pairwise
 from xml.etree import ElementTree
 
 from marks import Marks, Merge, Padded
@@ -17,8 +18,8 @@ class OdsMarks(Marks):
         self._merges: list[Merge] = []
         archive = zipfile.ZipFile(workbook)
         content = archive.open("content.xml")
-        stretches = iter(lambda: content.read(2**22) + content.peek(64)[:64], b"")  # they overlap
-        if not any(map(_SIGNS.search, stretches)):
+        chunks = chain(iter(lambda: content.read(2**22), b""), [b""])
+        if not any(_SIGNS.search(chunk + following[:64]) for chunk, following in pairwise(chunks)):
             return
         current, row = None, 0
         for event, element in ElementTree.iterparse(archive.open("content.xml"), ("start", "end")):
