@@ -4,7 +4,7 @@ import {
   IconCircleCheckFilled,
   IconCircleDashed,
   IconClock,
-  IconLoader2,
+  IconCircleDot,
   IconPlayerPauseFilled,
 } from "@tabler/icons-react";
 import type { Run, Step } from "@/api/types";
@@ -14,7 +14,7 @@ export type Status = Run["status"] | Step["status"];
 
 const STATUSES = {
   queued: { icon: IconClock, label: ["Queued", "대기열"] },
-  running: { icon: IconLoader2, label: ["Running", "실행 중"] },
+  running: { icon: IconCircleDot, label: ["Running", "실행 중"] },
   waiting: { icon: IconPlayerPauseFilled, label: ["Waiting", "기다리는 중"] },
   succeeded: { icon: IconCircleCheckFilled, label: ["Succeeded", "성공"] },
   failed: { icon: IconAlertCircleFilled, label: ["Failed", "실패"] },
