@@ -41,7 +41,7 @@ class Endpoint:
         """Raises `ValueError` unless it is an HTTP address."""
         parts = urlsplit(url)
         if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
-            raise ValueError("write a full address that starts with https:// or http://")
+            raise ValueError("not an HTTP address")
         return cls(parts.scheme, normal_host(parts.hostname), parts.port or DEFAULT_PORTS[parts.scheme])
 
     @property

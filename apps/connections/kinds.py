@@ -40,16 +40,27 @@ S = TypeVar("S", bound="Settings")
 
 
 def _web_address(url: str) -> str:
-    Endpoint.of_url(url := url.strip())
+    try:
+        Endpoint.of_url(url := url.strip())
+    except ValueError:
+        raise ValueError(
+            "write a full address that starts with https:// or http://",
+            "https:// 또는 http://로 시작하는 전체 주소를 입력하세요",
+        ) from None
     if "@" in urlsplit(url).netloc:
-        raise ValueError("leave the user name and password out of the address")
+        raise ValueError(
+            "leave the user name and password out of the address", "주소에서 사용자 이름과 비밀번호를 빼세요"
+        )
     return url
 
 
 def _host(host: str) -> str:
     host = normal_host(host.strip().strip("[]"))
     if not host or host.count(":") == 1 or any(character in host for character in "/@, \t\r\n"):
-        raise ValueError("write only the host's name or address, such as mail.example.com")
+        raise ValueError(
+            "write only the host's name or address, such as mail.example.com",
+            "mail.example.com처럼 호스트 이름이나 주소만 입력하세요",
+        )
     return host
 
 

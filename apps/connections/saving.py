@@ -1,5 +1,6 @@
 """Making and changing connections."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -8,6 +9,7 @@ from pydantic import ValidationError
 from apps.accounts.audit import audit
 from apps.accounts.models import User
 from apps.common.errors import Conflict, UserError
+from apps.common.validation import explain
 from apps.connections import secrecy
 from apps.connections.kinds import Settings, kind_named
 from apps.connections.models import Connection
@@ -41,15 +43,19 @@ def _validate(declared: type[Settings], fields: dict[str, Any]) -> Settings:
     try:
         return declared.model_validate(fields)
     except ValidationError as error:
-        problem = error.errors()[0]
-        name = str(problem["loc"][0]) if problem["loc"] else None
-        if name and problem["type"] == "missing":
-            raise declared.missing(name) from None
-        english, korean = declared.title_of(name) if name else ("Connection", "연결")
-        reason = problem["msg"].removeprefix("Value error, ")
-        raise UserError(
-            f"{english}: {reason}.", ko=f"“{korean}” 값이 올바르지 않습니다: {reason}.", field=name
-        ) from None
+        raise _explained(declared, error.errors()[0]) from None
+
+
+def _explained(declared: type[Settings], problem: Mapping[str, Any]) -> UserError:
+    """A kind's own check gives its reason in both languages, as the arguments of a `ValueError`."""
+    name, *inner = problem["loc"] or [""]
+    if problem["type"] == "missing" and not inner:
+        return declared.missing(name)
+    english, korean = declared.title_of(name) if name else ("Connection", "연결")
+    field = ".".join(map(str, problem["loc"])) if inner and isinstance(inner[0], int) else name
+    if len(reasons := getattr(problem.get("ctx", {}).get("error"), "args", ())) == 2:
+        return UserError(f"“{english}”: {reasons[0]}.", ko=f"“{korean}”: {reasons[1]}.", field=field)
+    return explain(problem, field, (english, korean))
 
 
 def save(user: User, row: Connection, action: str) -> None:

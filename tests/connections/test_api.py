@@ -95,6 +95,23 @@ def test_a_bad_connection_names_its_field_and_echoes_no_secret(mina, server, fie
     assert "first-key" not in response.text
 
 
+@pytest.mark.parametrize(
+    ("fields", "field", "message"),
+    [
+        (
+            {"base_url": "localhost:11434"},
+            "base_url",
+            "“기본 URL”: https:// 또는 http://로 시작하는 전체 주소를 입력하세요.",
+        ),
+        ({"prices": [{"input": 1}]}, "prices.0.output", "“요금”: 값이 필요합니다."),
+        ({"prices": [{"input": -1, "output": 1}]}, "prices.0.input", "“요금”: 0 이상이어야 합니다."),
+    ],
+)
+def test_a_bad_field_is_explained_in_korean_too(mina, fields, field, message):
+    error = mina.post("/connections", json={"name": unique(), "kind": "openai", **fields}).json()["error"]
+    assert (error["field"], error["message_ko"]) == (field, message)
+
+
 def test_a_name_is_taken_once(mina, jun, server):
     mina.call("POST", "/connections", body := web_api(server.url))
     assert jun.post("/connections", json=body).status_code == 409

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useMemo, useState, type FormEvent } from "react";
+import { useEffect, useMemo, useRef, useState, type FormEvent } from "react";
 import { api, ApiError } from "@/api/client";
 import type { JsonSchema } from "@/form/schema";
 import { SchemaForm } from "@/form/SchemaForm";
@@ -47,7 +47,13 @@ export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
   });
 
   const error = save.error ?? test.error;
-  const problem = error instanceof ApiError && error.problem.field! in form.properties! ? error.problem : undefined;
+  const reported = error instanceof ApiError ? error.problem : undefined;
+  const problem = reported?.field && reported.field.split(".")[0] in form.properties! ? reported : undefined;
+  const root = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (!problem?.field) return;
+    root.current?.querySelector(`[data-field="${CSS.escape(problem.field)}"]`)?.scrollIntoView({ block: "center" });
+  }, [problem]);
   const forget = () => [test, save].forEach((request) => request.reset());
   const submit = (event: FormEvent) => {
     event.preventDefault();
@@ -57,7 +63,7 @@ export function ConnectionForm({ kind, name, saved, onSaved }: Props) {
   };
 
   return (
-    <Stack component="form" onSubmit={submit}>
+    <Stack ref={root} component="form" onSubmit={submit}>
       <Text size="sm" c="dimmed">
         {tx(kind.description)}{" "}
         {t(
