@@ -34,7 +34,13 @@ async def _submit(slot: Slot) -> None:
     try:
         zone = schedule.timing.zone.key
         run = await start_run(
-            slot.caller, schedule.workflow_id, schedule.inputs, trigger="schedule", idempotency_key=key, zone=zone
+            slot.caller,
+            schedule.workflow_id,
+            schedule.inputs,
+            trigger="schedule",
+            idempotency_key=key,
+            zone=zone,
+            due_at=slot.at,
         )
     except UserError as error:
         if error.code == "run.key_reused":  # it did start, and the inputs were edited before that was recorded

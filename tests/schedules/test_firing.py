@@ -117,6 +117,17 @@ def test_after_an_outage_missed_slots_are_recorded_and_catch_up_applies(xgen, ap
     assert instants([listed[-1]])[0] - instants([summary])[0] == (outages["long"] - 1) * 3600
 
 
+def test_a_late_run_keeps_the_day_that_it_was_due(xgen, api, add_schedule):
+    workflow = api.publish(Flow().output(day="{{ today() }}"))
+    cron = f"0 {(datetime.now(UTC).hour + 12) % 24} * * *"
+    schedule = add_schedule(workflow, cron=cron, timezone="UTC", catch_up="all", overlap="allow", inputs={})
+    xgen.sql(f"update schedules_schedule set next_at = next_at - 3 * 86400 where id = '{schedule['id']}'")
+
+    slots = wait_for_slots(api, schedule, "started", 3)
+
+    assert [api.wait(slot["run"])["outputs"]["day"] for slot in slots] == [slot["at"][:10] for slot in slots]
+
+
 @pytest.mark.profile("cluster")
 def test_two_beats_that_keep_dying_give_one_run_a_slot(install):
     xgen = install("web", "worker", "beat")

@@ -1,11 +1,11 @@
 import re
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 
 from apps.tables import data
 from apps.tables.relation import find_name
 from apps.tables.wiring import TRANSFORM, TableParams, column_param, input_table
-from apps.workflows.engine.expressions.functions.dates import run_zone, zone_named
+from apps.workflows.engine.expressions.functions.dates import today
 from apps.workflows.sdk import Context, NodeOutputs, Routed, UserError, node, param
 
 MOST_ROWS = 100_000
@@ -50,7 +50,7 @@ async def run(params: Params, ctx: Context) -> Routed:
     name = find_name(params.column, (column.name for column in table.columns), "column")
     texts = (str(row[name] or "").strip() for row in await data.rows(ctx.files, table, MOST_ROWS, [name]))
     holidays = {_date(text) for text in texts if text}
-    day = params.day or datetime.now(zone_named(params.zone or run_zone.get())).date()
+    day = params.day or date.fromisoformat(today(params.zone))
     if all(holiday.year != day.year for holiday in holidays):
         ctx.log(f"The table has no holiday in {day.year}.")
     working = day not in holidays and not (params.weekends and day.isoweekday() > 5)

@@ -28,6 +28,7 @@ from apps.workflows.runtime.visibility import fetch_run
 
 CANCEL_WAIT_SECONDS = 5
 REUSED_RUNS = 5
+OCCASION = {"interaction_id", "zone", "due_at"}  # options that hold whichever graph is resumed
 
 
 @transaction.atomic
@@ -69,7 +70,7 @@ async def resume_run(user: User, run_id: str, *, use: str = "same", wait: float 
     if target.plan.problems:
         raise Problems(target.plan.problems)
     kept = {name: value for name, value in source.options.items() if name not in ("force", "until", "pins")}
-    options = (kept if use == "same" else {name: kept[name] for name in kept.keys() & {"interaction_id", "zone"}}) | {
+    options = (kept if use == "same" else {name: kept[name] for name in kept.keys() & OCCASION}) | {
         "resumed_from": run_id,
         "reuse": [*source.options.get("reuse", [])[-REUSED_RUNS:], run_id],
         "tokens_before": source.options.get("tokens_before", 0) + source.tokens,

@@ -12,7 +12,7 @@ from apps.common.db import db
 from apps.common.errors import Problems, TransientError, UserError
 from apps.common.recent import recent
 from apps.workflows.engine.execution import Outcome, execute
-from apps.workflows.engine.expressions.functions.dates import DEFAULT_ZONE, run_zone
+from apps.workflows.engine.expressions.functions.dates import DEFAULT_ZONE, run_due_at, run_zone
 from apps.workflows.engine.host import Briefing, Frame, Question
 from apps.workflows.engine.inputs import check_inputs
 from apps.workflows.engine.state import RunState, Stop
@@ -84,6 +84,7 @@ class HeldRun(Journal):
         frame = Frame(target.plan, target.version_id, inputs, user_id, StoredFiles(user_id, self.run_id))
         self._slice_ends = time.monotonic() + SLICE_SECONDS
         run_zone.set(self.options.get("zone", DEFAULT_ZONE))
+        run_due_at.set(float(self.options.get("due_at", 0)) or None)
         await self.finish(await execute(state, frame))
 
     async def _briefing(self, target: Target) -> Briefing:

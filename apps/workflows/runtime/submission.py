@@ -45,11 +45,13 @@ async def start_run(
     idempotency_key: str | None = None,
     interaction_id: str | None = None,
     zone: str | None = None,
+    due_at: float | None = None,
     wait: float = 0,
 ) -> dict[str, Any]:
     """Run the published version, and wait up to `wait` seconds for its end. The same key gives the same run."""
     target = await published(user.pk, workflow_id)
-    options = {name: value for name, value in (("interaction_id", interaction_id), ("zone", zone)) if value}
+    given = {"interaction_id": interaction_id, "zone": zone, "due_at": due_at}
+    options = {name: value for name, value in given.items() if value}
     checked = await checked_inputs(target, user.pk, inputs)
     return await Submission(target, user.pk, checked, trigger, options, idempotency_key).submit(wait)
 

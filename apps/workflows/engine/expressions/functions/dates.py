@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
+from time import time as timestamp
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from apps.workflows.engine.expressions.functions.registry import function
@@ -14,6 +15,8 @@ from apps.workflows.engine.expressions.values import Number, problem, tidy
 DEFAULT_ZONE = "Asia/Seoul"
 # A scheduled run keeps its schedule's calendar: at 18:00 on Berlin's last day of the month, Seoul's next has begun.
 run_zone = ContextVar("run_zone", default=DEFAULT_ZONE)
+# And its day: caught up or resumed on the 1st, a month's closing must still close the month before.
+run_due_at = ContextVar[float | None]("run_due_at", default=None)
 
 
 def zone_named(name: str) -> ZoneInfo:
@@ -63,10 +66,12 @@ def now(zone: str = "") -> str:
     return datetime.now(zone_named(zone or run_zone.get())).isoformat(timespec="seconds")
 
 
-@function("그 시간대의 오늘 날짜입니다. 기본은 일정의 시간대, 없으면 서울입니다.", 'today() > "2026-01-01"', True)
+@function("오늘 날짜입니다. 일정으로 시작한 실행에서는 예정되었던 날입니다.", 'today() > "2026-01-01"', True)
 def today(zone: str = "") -> str:
-    """Today's date, in a zone: by default the schedule's, or else Seoul's."""
-    return datetime.now(zone_named(zone or run_zone.get())).date().isoformat()
+    """Today's date, in a zone as for `now`. In a scheduled run it is the day that the run was due."""
+    return (
+        datetime.fromtimestamp(run_due_at.get() or timestamp(), zone_named(zone or run_zone.get())).date().isoformat()
+    )
 
 
 @function(
