@@ -2,7 +2,6 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 from functools import partial
 
 from benchmarks.harness import Bench, Flow, Target, Usage, drive
@@ -20,20 +19,21 @@ def bench_schedules(bench: Bench) -> None:
     workflows = [api.publish(flow) for _ in range(100)]
 
     def add(n: int) -> None:
-        body = {"cron": "0 0 1 1 *", "timezone": "UTC", "inputs": {"n": n}}
+        body = {"at": "2999-01-01T00:00Z", "inputs": {"n": n}}
         api.call("POST", f"/workflows/{workflows[n % len(workflows)]}/schedules", body)
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(add, range(SCHEDULES)))
-    # They share one crontab. Setting it last keeps the first from firing before the last exists.
-    due = int(time.time() + 20) // 60 * 60 + 60
-    bench.xgen.python(
-        "from django_celery_beat.models import CrontabSchedule\n"
-        "crontab = CrontabSchedule.objects.get()\n"
-        "crontab.hour = crontab.day_of_month = crontab.month_of_year = '*'\n"
-        f"crontab.minute = '{datetime.fromtimestamp(due, UTC).minute}'\n"
-        "crontab.save()"
+    # They share one time. Setting it last keeps the first from firing before the last exists.
+    moving = (
+        "import datetime, time\n"
+        "from django_celery_beat.models import ClockedSchedule\n"
+        "clocked, due = ClockedSchedule.objects.get(), int(time.time()) + 10\n"
+        "clocked.clocked_time = datetime.datetime.fromtimestamp(due, datetime.UTC)\n"
+        "clocked.save()\n"
+        "print(due)"
     )
+    due = int(bench.xgen.python(moving))
     time.sleep(due - time.time())
 
     ended = "select inputs, outputs, started_at from workflows_run where status = 'succeeded'"

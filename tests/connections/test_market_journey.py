@@ -196,6 +196,7 @@ def schedule(editor):
     editor.choose(editor.dialog.get_by_role("combobox", name="Repeat"), "Every weekday")
     editor.dialog.get_by_label("Time", exact=True).fill("07:30")
     editor.click("Save schedule")
+    expect(editor.dialog).to_have_count(0)
     return editor.page.get_by_role("article", name=re.compile("07:30"))
 
 
