@@ -53,7 +53,8 @@ def _explained(declared: type[Settings], problem: Mapping[str, Any]) -> UserErro
         return declared.missing(name)
     english, korean = declared.title_of(name) if name else ("Connection", "연결")
     field = ".".join(map(str, problem["loc"])) if inner and isinstance(inner[0], int) else name
-    if len(reasons := getattr(problem.get("ctx", {}).get("error"), "args", ())) == 2:
+    reasons: tuple[str, ...] = getattr(problem.get("ctx", {}).get("error"), "args", ())
+    if len(reasons) == 2:
         return UserError(f"“{english}”: {reasons[0]}.", ko=f"“{korean}”: {reasons[1]}.", field=field)
     return explain(problem, field, (english, korean))
 

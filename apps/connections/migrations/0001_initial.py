@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("name", models.CharField(max_length=100, unique=True)),
+                ("former_names", apps.common.fields.ExactJSONField(default=list)),
                 ("kind", models.CharField(max_length=32)),
                 ("settings", apps.common.fields.ExactJSONField()),
                 ("secrets", models.TextField()),
