@@ -17,8 +17,9 @@ CREDENTIAL_NAME = (
     r"|(?:api|access|auth|app|service|secret|private|subscription|license|client|functions|crtfc|confm)[-_]?key"
     r"|(?:api|access|auth|bearer|refresh|private|security|session|bot|vault)[-_]?token)"
 )
-_INTRODUCED = rf"""({CREDENTIAL_NAME}\\?["']?\s?[:=]\s?\\?["']?|\b(?:Bearer|Basic) )"""
-_WORD_ENDS = r"(?![\w-])"
+_INTRODUCED = re.compile(rf"""(?:{CREDENTIAL_NAME}\\?["']?\s?[:=]\s?\\?["']?|\b(?:Bearer|Basic) )\Z""")
+_LONGEST_INTRODUCTION = 32
+_WORD_BEGINS = re.compile(r"(?<![\w-])\Z")
 
 
 def is_distinctive(secret: str) -> bool:
@@ -52,6 +53,14 @@ def redact(text: str, forms: Iterable[str], *, is_error: bool = False) -> str:
         if is_distinctive(form):
             text = text.replace(form, MARK)
         elif form and form in text:
-            before = r"((?<![\w-]))" if is_error else _INTRODUCED
-            text = re.sub(before + re.escape(form) + _WORD_ENDS, rf"\1{MARK}", text)
+            text = _redact_after(_WORD_BEGINS if is_error else _INTRODUCED, form, text)
     return text
+
+
+def _redact_after(before: re.Pattern[str], word: str, text: str) -> str:
+    """The word is looked for first, which is far quicker than looking for all that may come before it."""
+
+    def hidden(match: re.Match[str]) -> str:
+        return MARK if before.search(text, max(match.start() - _LONGEST_INTRODUCTION, 0), match.start()) else word
+
+    return re.sub(rf"{re.escape(word)}(?![\w-])", hidden, text)
