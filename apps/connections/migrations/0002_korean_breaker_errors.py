@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("connections", "0002_former_names"),
+        ("connections", "0001_initial"),
     ]
 
     operations = [
