@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=300)),
                 ("state", models.CharField(max_length=16)),
                 ("error", models.TextField(blank=True)),
+                ("error_ko", models.TextField(default="")),
                 ("actor", models.CharField(blank=True, max_length=150)),
             ],
         ),
