@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from apps.common import exact_json
 from apps.common.errors import RateLimited, TransientError, UserError, XgenError
 from apps.workflows.engine import records
+from apps.workflows.engine.calls import outlast, within
 from apps.workflows.engine.document import Retry
 from apps.workflows.engine.plan import ERROR_PORT, digest
 from apps.workflows.engine.records import UNFINISHED, StepRecord
@@ -197,14 +198,14 @@ class Step:
         except asyncio.CancelledError:
             if record.status == "waiting" or not (self.effect.changes_outside or state.stopping is Stop.HAND_OVER):
                 call.cancel()
-            await _outlast(call)
+            await outlast(call)
             raise
 
     async def _attempt(self, prepared: Any) -> Result | float:
         """Its result, or the seconds to wait before the next attempt."""
         try:
             limit = None if self.batch else self.timeout
-            returned = await (_within(limit, self.perform(self, prepared)) if limit else self.perform(self, prepared))
+            returned = await (within(limit, self.perform(self, prepared)) if limit else self.perform(self, prepared))
             return self._succeed(returned)
         except Exception as raised:
             error = self._typed(raised)
@@ -280,32 +281,3 @@ class Step:
 def _stored_result(record: StepRecord) -> Result:
     assert record.outputs is not None
     return Result(exact_json.loads(record.outputs), record.outputs, record.details.get("ports", DEFAULT_PORTS))
-
-
-async def _within(seconds: float, call: Awaitable[Any]) -> Any:
-    """`asyncio.timeout`, but the call can tell its time limit from a cancel: a breaker counts only the first."""
-    task = asyncio.current_task()
-    assert task
-    expired: list[bool] = []
-    timer = asyncio.get_running_loop().call_later(seconds, lambda: expired.append(task.cancel("timeout")))
-    try:
-        return await call
-    except asyncio.CancelledError:
-        if expired and task.cancelling() == 1:
-            raise records.timed_out(seconds) from None
-        raise
-    finally:
-        timer.cancel()
-        if expired:
-            task.uncancel()
-
-
-async def _outlast(call: "asyncio.Task[Any]") -> None:
-    """Wait for a call to end, however often we are cancelled. It records its own outcome."""
-    while not call.done():
-        try:
-            await asyncio.wait([call])
-        except asyncio.CancelledError:
-            continue
-    if not call.cancelled():
-        call.exception()
