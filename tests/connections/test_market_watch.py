@@ -51,7 +51,13 @@ def test_each_item_is_reported_once_even_when_a_source_or_the_mail_is_down(site,
     assert (len(market.posts), len(market.mail.messages), len(market.model.requests)) == (1, 1, 5)
 
     market.news["다온물산"] = ["수주 공시"]
-    market.mail.replies = ["554 Not today"]
+
+    def refuse_once_the_chat_is_posted():
+        [run] = api.items("/runs", status="running")
+        wait_until(lambda: api.steps(run, node="chat", path="", status="succeeded"))
+        return "554 Not today"
+
+    market.mail.replies = [refuse_once_the_chat_is_posted]
     failed = watch()
     assert (failed["error"]["code"], api.step(failed, "chat")["status"]) == ("mail.refused", "succeeded")
     again = api.wait(api.call("POST", f"/runs/{failed['id']}/resume", {}))

@@ -57,6 +57,8 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         reply = self.replies.pop(0) if self.replies else "250 OK"
+        if callable(reply):
+            reply = await asyncio.to_thread(reply)
         if reply in ("250 OK", "hang up"):
             message = email.message_from_bytes(envelope.content, policy=email.policy.default)
             message.recipients = envelope.rcpt_tos

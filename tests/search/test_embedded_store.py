@@ -86,7 +86,7 @@ def test_the_child_ends_with_a_parent_that_is_killed(tmp_path):
 async def test_the_health_row_does_not_start_the_store(monkeypatch):
     [row] = await hooks.qdrant()
     await location.url()
-    assert "indexes" in await row.probe()
+    assert "indexes" in (await row.probe())[0]
 
     monkeypatch.setattr(location, "_starting", None)
 
