@@ -73,6 +73,8 @@ class WebServer(Server):
         self.run()
         if self.failure:
             raise ImproperlyConfigured(f"{self.failure} Choose another with --port.")
+        # After its default of 1 s it resets the socket, and a slow client loses the last events.
+        self.ws_factory.setProtocolOptions(closeHandshakeTimeout=60)
         build = self.http_factory.buildProtocol
 
         def build_limited(address: Any) -> Any:
@@ -97,7 +99,15 @@ class WebServer(Server):
         return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        await super().handle_reply(protocol, message)
+        if message["type"] == "websocket.send":
+            # The limit is meant for what clients send, but Autobahn applies it both ways. Sending does not yield.
+            protocol.maxMessagePayloadSize = 0
+            try:
+                await super().handle_reply(protocol, message)
+            finally:
+                protocol.maxMessagePayloadSize = self.websocket_max_message_size
+        else:
+            await super().handle_reply(protocol, message)
         if message.get("more_body") or message["type"] == "websocket.send":
             while (transport := protocol.transport) and transport.connected and _unsent(transport) > MAX_UNSENT_BYTES:  # noqa: ASYNC110
                 await asyncio.sleep(0.005)

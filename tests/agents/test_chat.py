@@ -155,3 +155,12 @@ def test_checkpoints_and_conversations_go_with_their_runs(install, model):
     runs = [say(api, workflow, "Hi", conversation)["id"] for conversation in "aaab"]
 
     assert xgen.python(COUNT_CHECKPOINTS % runs[3:]).split() == ["2", "1"]
+
+
+@embedded
+def test_a_long_answer_ends_on_the_websocket(api, model, connection):
+    model.script(Say(["가" * 50_000]))
+
+    *_, done = api.socket_events(send(api, api.publish(chat(connection)), "Hi")["run"])
+
+    assert done["data"]["outputs"] == {"answer": "가" * 50_000}
