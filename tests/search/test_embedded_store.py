@@ -90,5 +90,5 @@ async def test_the_health_row_does_not_start_the_store(monkeypatch):
 
     monkeypatch.setattr(location, "_starting", None)
 
-    assert "first used" in await row.probe()
+    assert "first used" in (await row.probe())[0]
     assert not location.is_started()
