@@ -7,7 +7,6 @@ import { t, tx } from "@/i18n";
 import { contributed, type NavItem } from "@/plugins";
 import { Logo } from "@/ui/Logo";
 import { Preferences } from "@/ui/Preferences";
-import { Loading } from "@/ui/states";
 
 function Item({ item }: { item: NavItem }) {
   return (
@@ -67,9 +66,7 @@ export function Frame() {
         <Preferences />
       </nav>
       <main className="frame-main">
-        <Suspense fallback={<Loading />}>
-          <Outlet />
-        </Suspense>
+        <Outlet />
       </main>
     </div>
   );

@@ -1,7 +1,7 @@
 import { Button } from "@mantine/core";
 import { ModalsProvider } from "@mantine/modals";
 import { IconAlertTriangle, IconLock } from "@tabler/icons-react";
-import { Suspense } from "react";
+import type { ReactNode } from "react";
 import { createBrowserRouter, Navigate, Outlet, useLocation } from "react-router";
 import { useSession, useUser } from "@/api/session";
 import { t } from "@/i18n";
@@ -18,9 +18,9 @@ function SignedIn() {
   return <Navigate replace to={session.needs_setup ? `/setup${search}` : `/login${next}`} />;
 }
 
-function ForRoles({ route }: { route: Route }) {
+function ForRoles({ roles, children }: Required<Pick<Route, "roles">> & { children: ReactNode }) {
   const { role } = useUser();
-  if (route.roles?.includes(role)) return <route.page />;
+  if (roles.includes(role)) return children;
   return (
     <DeadEnd icon={IconLock} title={t("Your role cannot open this page", "이 페이지를 열 권한이 없습니다")}>
       {t("Ask an admin if you need it.", "필요하면 관리자에게 요청하세요.")}
@@ -47,9 +47,7 @@ function Crashed() {
 function Root() {
   return (
     <ModalsProvider>
-      <Suspense fallback={<Loading />}>
-        <Outlet />
-      </Suspense>
+      <Outlet />
     </ModalsProvider>
   );
 }
@@ -58,12 +56,27 @@ export function makeRouter() {
   const routes = (wanted: (route: Route) => unknown) =>
     contributed("routes")
       .filter(wanted)
-      .map((route) => ({ path: route.path, element: route.roles ? <ForRoles route={route} /> : <route.page /> }));
+      .map(({ path, roles, page }) => ({
+        path,
+        async lazy() {
+          const { default: Page } = await page();
+          return {
+            element: roles ? (
+              <ForRoles roles={roles}>
+                <Page />
+              </ForRoles>
+            ) : (
+              <Page />
+            ),
+          };
+        },
+      }));
   const framed = [...routes((route) => !route.public && !route.bare), { path: "*", element: <NotFound /> }];
   const signedIn = [...routes((route) => !route.public && route.bare), { element: <Frame />, children: framed }];
   return createBrowserRouter([
     {
       element: <Root />,
+      hydrateFallbackElement: <Loading />,
       errorElement: <Crashed />,
       children: [...routes((route) => route.public), { element: <SignedIn />, children: signedIn }],
     },

@@ -9,7 +9,8 @@ type Icon = ComponentType<{ size?: number; stroke?: number }>;
 
 export interface Route {
   path: string;
-  page: ComponentType;
+  /** The router loads it. Under `lazy`, React would show a spinner for at least 300 ms. */
+  page: () => Promise<{ default: ComponentType }>;
   /** Needs no login, and has no frame. */
   public?: boolean;
   /** Fills the window, without the navigation. */

@@ -4,12 +4,12 @@ import type { Plugin } from "@/plugins";
 
 export default {
   routes: [
-    { path: "/login", page: lazy(() => import("./LoginPage")), public: true },
-    { path: "/setup", page: lazy(() => import("./SetupPage")), public: true },
-    { path: "/logout", page: lazy(() => import("./LogoutPage")), public: true },
-    { path: "/account", page: lazy(() => import("./AccountPage")) },
-    { path: "/team", page: lazy(() => import("./TeamPage")), roles: ["admin"] },
-    { path: "/audit", page: lazy(() => import("./AuditPage")), roles: ["admin"] },
+    { path: "/login", page: () => import("./LoginPage"), public: true },
+    { path: "/setup", page: () => import("./SetupPage"), public: true },
+    { path: "/logout", page: () => import("./LogoutPage"), public: true },
+    { path: "/account", page: () => import("./AccountPage") },
+    { path: "/team", page: () => import("./TeamPage"), roles: ["admin"] },
+    { path: "/audit", page: () => import("./AuditPage"), roles: ["admin"] },
   ],
   nav: [
     { to: "/team", label: ["Team", "팀"], icon: IconUsersGroup, order: 80, place: "admin", roles: ["admin"] },

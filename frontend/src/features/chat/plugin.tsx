@@ -4,8 +4,8 @@ import type { Plugin } from "@/plugins";
 
 export default {
   routes: [
-    { path: "/chat", page: lazy(() => import("./ChatsPage")) },
-    { path: "/chat/:id", page: lazy(() => import("./ChatPage")) },
+    { path: "/chat", page: () => import("./ChatsPage") },
+    { path: "/chat/:id", page: () => import("./ChatPage") },
   ],
   nav: [{ to: "/chat", label: ["Chat", "채팅"], icon: IconMessages, order: 15 }],
   editorPanels: [

@@ -4,7 +4,7 @@ import { BUILDERS } from "@/api/session";
 import type { Plugin } from "@/plugins";
 
 export default {
-  routes: [{ path: "/connections", page: lazy(() => import("./ConnectionsPage")), roles: BUILDERS }],
+  routes: [{ path: "/connections", page: () => import("./ConnectionsPage"), roles: BUILDERS }],
   nav: [{ to: "/connections", label: ["Connections", "연결"], icon: IconPlug, order: 50, roles: BUILDERS }],
   widgets: {
     connection: lazy(() => import("./ConnectionWidget")),

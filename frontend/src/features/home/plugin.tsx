@@ -1,8 +1,7 @@
 import { IconSitemap } from "@tabler/icons-react";
-import { lazy } from "react";
 import type { Plugin } from "@/plugins";
 
 export default {
-  routes: [{ path: "/", page: lazy(() => import("./HomePage")) }],
+  routes: [{ path: "/", page: () => import("./HomePage") }],
   nav: [{ to: "/", label: ["Workflows", "워크플로"], icon: IconSitemap, order: 10 }],
 } satisfies Plugin;

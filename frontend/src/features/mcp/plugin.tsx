@@ -5,7 +5,7 @@ import type { Plugin } from "@/plugins";
 
 export default {
   // /mcp itself is the MCP endpoint.
-  routes: [{ path: "/station", page: lazy(() => import("./StationPage")), roles: BUILDERS }],
+  routes: [{ path: "/station", page: () => import("./StationPage"), roles: BUILDERS }],
   nav: [
     { to: "/station", label: ["MCP Station", "MCP 스테이션"], icon: IconPlugConnected, order: 70, roles: BUILDERS },
   ],

@@ -4,10 +4,10 @@ import type { Plugin } from "@/plugins";
 
 export default {
   routes: [
-    { path: "/runs", page: lazy(() => import("./RunsPage")) },
-    { path: "/runs/:id", page: lazy(() => import("./RunPage")), bare: true },
-    { path: "/approvals", page: lazy(() => import("./ApprovalsPage")) },
-    { path: "/workflows/:id/form", page: lazy(() => import("./FormPage")) },
+    { path: "/runs", page: () => import("./RunsPage") },
+    { path: "/runs/:id", page: () => import("./RunPage"), bare: true },
+    { path: "/approvals", page: () => import("./ApprovalsPage") },
+    { path: "/workflows/:id/form", page: () => import("./FormPage") },
   ],
   nav: [
     { to: "/runs", label: ["Runs", "실행 기록"], icon: IconHistory, order: 20 },

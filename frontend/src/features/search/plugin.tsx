@@ -12,8 +12,8 @@ function isPassageList(value: unknown): boolean {
 
 export default {
   routes: [
-    { path: "/collections", page: lazy(() => import("./CollectionsPage")), roles: BUILDERS },
-    { path: "/collections/:id", page: lazy(() => import("./CollectionPage")), roles: BUILDERS },
+    { path: "/collections", page: () => import("./CollectionsPage"), roles: BUILDERS },
+    { path: "/collections/:id", page: () => import("./CollectionPage"), roles: BUILDERS },
   ],
   nav: [{ to: "/collections", label: ["Collections", "컬렉션"], icon: IconBooks, order: 45, roles: BUILDERS }],
   widgets: { collection: lazy(() => import("./CollectionWidget")) },

@@ -8,7 +8,7 @@ import type { Plugin } from "@/plugins";
 const widgets = () => import("./widgets");
 
 export default {
-  routes: [{ path: "/data", page: lazy(() => import("./DataPage")), roles: BUILDERS }],
+  routes: [{ path: "/data", page: () => import("./DataPage"), roles: BUILDERS }],
   nav: [{ to: "/data", label: ["Data", "데이터"], icon: IconDatabase, order: 40, roles: BUILDERS }],
   viewers: [
     { matches: isTable, view: lazy(() => import("./grid/TableView")) },
