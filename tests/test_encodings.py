@@ -22,6 +22,14 @@ async def test_in_a_table(path, run_node):
     assert (await run_node("table.read", file=path))["table"]["rows"][1] == {"번호": 1, "지점": "똠1"}
 
 
+async def test_plain_ascii_is_utf8_and_needs_no_note(tmp_path, run_node):
+    (path := tmp_path / "plain.csv").write_text("name,n\nSeoul,1\n")
+
+    reading = (await run_node("table.read", file=path))["reading"]
+
+    assert (reading["encoding"], reading["notes"]) == ("utf-8", [])
+
+
 @pytest.mark.parametrize(
     ("charset", "word"), [("EUC-KR", "확대"), ("windows-1251", "Да"), ("Big5", "臺灣"), ("KOI8-R", "Да")]
 )

@@ -20,6 +20,8 @@ def encoding_of(data: bytes) -> str | None:
 
     if b"\0" not in data[:4096]:  # UTF-16 has no such words
         data = b"".join(dict.fromkeys(word[0] + b" " for word in islice(_TELLING.finditer(data), _MOST_WORDS)))
+    if not data:
+        return "utf-8"
     ranked = chardet.detect_all(data, ignore_threshold=True, prefer_superset=True, compat_names=False)
     likely = (each for each in ranked if each["confidence"] >= _SURE or each["encoding"] in _USUAL)
     return next((each["encoding"] for each in likely), "cp1252")
